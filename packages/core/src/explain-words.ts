@@ -85,6 +85,21 @@ function slotWords(wait: Extract<WaitingOn, { type: "slot" }>): Words {
   ]
 }
 
+/** Names a circle of waits, and the run whose end breaks it. */
+export function describeDeadlock(circle: NonNullable<ExplainContext["deadlock"]>, run: RunHeader): Words {
+  const links = circle.map(({ waitsFor, key }) =>
+    key === undefined
+      ? `waits for its child ${quoted(waitsFor)}`
+      : `waits for a slot of ${quoted(key)} held by run ${quoted(waitsFor)}`,
+  )
+  const where = circle.some((link) => link.run === run.id) ? "is in" : "waits behind"
+  const holder = circle.find(({ key }) => key !== undefined)?.waitsFor ?? run.id
+  return [
+    `The run ${where} a deadlock: run ${quoted(circle[0]?.run ?? "")} ${links.join(", which ")}`,
+    `Break the circle: ${command("cancel", holder)}. To avoid it, give children another concurrency key than their parents.`,
+  ]
+}
+
 /** A sentence about one wait, without its full stop, and what would end the wait. */
 export function describeWait(wait: WaitingOn, run: RunHeader, context: ExplainContext, now: number): Words {
   const step = `Step ${quoted(wait.step ?? "")}`

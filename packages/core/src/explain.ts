@@ -1,5 +1,5 @@
 import { stepKey, stepName } from "./events.js"
-import { command, describeWait, listed, oneLine, quoted } from "./explain-words.js"
+import { command, describeDeadlock, describeWait, listed, oneLine, quoted } from "./explain-words.js"
 import type { ExplainContext, Explanation, WaitingOn } from "./explanation.js"
 import { type ExecutionRow, executionRef, isOpenExecution, type Snapshot } from "./snapshot.js"
 
@@ -118,6 +118,13 @@ function waitsOf(snapshot: Snapshot, context: ExplainContext, now: number, avail
   return waits.sort((a, b) => PRESSING.indexOf(a.type) - PRESSING.indexOf(b.type))
 }
 
+/** For a caller who may not know other runs: a deadlock without the names of its circle, or nothing if it is none. */
+export function unnamedDeadlock({ summary }: Explanation): Pick<Explanation, "summary" | "next"> | undefined {
+  const opening = /^The run (is in|waits behind) a deadlock/.exec(summary)?.[0]
+  if (opening === undefined) return undefined
+  return { summary: `${opening} over a concurrency key.`, next: "Ask an administrator, who sees which run to cancel." }
+}
+
 /** Why the run is where it is, and what would move it. Pure: `context` supplies what its events cannot tell. */
 export function explain(snapshot: Snapshot, context: ExplainContext = {}): Explanation {
   const { run } = snapshot
@@ -131,6 +138,10 @@ export function explain(snapshot: Snapshot, context: ExplainContext = {}): Expla
     flows.some(({ name, version }) => name === run.flow && version === run.version),
   )
   const waitingOn = waitsOf(snapshot, context, now, available)
+  if (context.deadlock?.length) {
+    const [summary, next] = describeDeadlock(context.deadlock, run)
+    return { summary: `${summary}.`, waitingOn, next }
+  }
   const [first] = waitingOn
   const [summary, next] = first
     ? describeWait(first, run, context, now)

@@ -82,7 +82,8 @@ export class History {
   /** Unread signals by name, oldest first. */
   readonly signals = new Map<string, Map<number, QueuedSignal>>()
   readonly tickets = new Map<string, Ticket>()
-  readonly granted = new Set<string>()
+  /** The `seq` at which each ticket was granted. */
+  readonly granted = new Map<string, number>()
   /** The keys of the steps whose compensation has started. */
   readonly compensated = new Set<string>()
   private readonly awaiting = new Map<string, SavedStep>()
@@ -159,7 +160,7 @@ export class History {
         this.tickets.set(event.payload.ticket, event.payload)
         break
       case "slot_granted":
-        this.granted.add(event.payload.ticket)
+        this.granted.set(event.payload.ticket, event.seq)
         break
       case "slot_released":
         this.tickets.delete(event.payload.ticket)

@@ -1,6 +1,6 @@
 import { CommitUnknown, StoreUnavailable } from "@stillrun/core"
 import * as Effect from "effect/Effect"
-import type { StoreError } from "./store.js"
+import type { StoreError, StoreService } from "./store.js"
 
 /** The state of the store, as this process last saw it. */
 export interface StoreHealth {
@@ -31,6 +31,11 @@ export function retryDelay(error: StoreError, failures: number): number {
 /** Each kind of operation has its own record of faults. A claim that finds nothing due need not write. */
 export type Side = "read" | "write" | "claim"
 
+const reportedFor = new WeakMap<object, StoreService>()
+
+/** Whether a ledger on this store made the error, because the store did not work. */
+export const isFaultOf = (store: StoreService, error: object): boolean => reportedFor.get(error) === store
+
 /** Remembers since when the store has been failing, and reports each outage once. */
 export class Faults {
   /** When the last outage ended, by `performance.now()`. */
@@ -38,7 +43,7 @@ export class Faults {
   private readonly open = new Map<Side, { error: StoreError; since: number; reported: boolean }>()
 
   constructor(
-    private readonly storeName: string,
+    private readonly store: StoreService,
     private readonly warn: (message: string) => void,
   ) {}
 
@@ -65,19 +70,25 @@ export class Faults {
 
   get health(): StoreHealth {
     const fault = [...this.open.values()].find(({ reported }) => reported)
-    if (!fault) return { name: this.storeName, ok: true }
+    if (!fault) return { name: this.store.name, ok: true }
     const reason = fault.error.reason === "commit_unknown" ? "unreachable" : fault.error.reason
-    return { name: this.storeName, ok: false, reason, message: fault.error.message, since: fault.since }
+    return { name: this.store.name, ok: false, reason, message: fault.error.message, since: fault.since }
   }
 
   unavailable(millis: number): StoreUnavailable {
     const cause = (this.open.get("write") ?? [...this.open.values()][0])?.error.message ?? "It does not answer."
-    return new StoreUnavailable({ message: `The store was unavailable for ${millis} ms; nothing was stored. ${cause}` })
+    const message = `The store was unavailable for ${millis} ms; nothing was stored. ${cause}`
+    return this.report(new StoreUnavailable({ message }))
   }
 
   unknown(): CommitUnknown {
     const message =
       "The store stopped answering during a commit, so the write may or may not be stored. Repeat the call with the same id, dedupe or responseId."
-    return new CommitUnknown({ message })
+    return this.report(new CommitUnknown({ message }))
+  }
+
+  private report<E extends object>(error: E): E {
+    reportedFor.set(error, this.store)
+    return error
   }
 }

@@ -1,5 +1,5 @@
 export { type AsyncStore, defineStore } from "./define-store.js"
-export { realSleep, type StoreHealth } from "./faults.js"
+export { isFaultOf, realSleep, type StoreHealth } from "./faults.js"
 export { lean } from "./lean.js"
 export { Ledger, type LedgerOptions, type LedgerService, newEvent } from "./ledger.js"
 export { type RunChange, storedEvents } from "./ledger-news.js"

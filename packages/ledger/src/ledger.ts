@@ -95,7 +95,7 @@ function makeLedger(storeTimeout: number): Effect.Effect<LedgerService, never, S
         warn(`A listener of the ledger threw: ${error instanceof Error ? error.stack : describeError(error)}`)
       }
     }
-    const faults = new Faults(store.name, warn)
+    const faults = new Faults(store, warn)
     const commits = listenerSet<RunChange>(guarded)
     const hints = listenerSet<Parameters<HintListener>[0]>(guarded)
     const outbox = transport && new HintOutbox((batch, done) => fork(transport.publish(batch)).addObserver(done))

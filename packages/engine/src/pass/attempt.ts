@@ -17,6 +17,7 @@ export const artifactPrefix = (runId: string, node: string): string => `${digest
 export class Attempt {
   ended = false
   aborted = false
+  readonly begunAt = performance.now()
   /** Cancels its timeout, or its grace. */
   cancelTimer: (() => void) | undefined
   private controller: AbortController | undefined

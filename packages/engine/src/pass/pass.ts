@@ -23,6 +23,7 @@ import { prepareInput } from "../writes/launch.js"
 import { Branch, Scope } from "./branch.js"
 import { type Continuation, Ending } from "./ending.js"
 import type { PassHost, Surroundings } from "./host.js"
+import { isInterruption } from "./interruptions.js"
 import { Journal } from "./journal.js"
 import { Replay } from "./replay.js"
 import { RunLogWriter } from "./run-log.js"
@@ -181,6 +182,11 @@ export class Pass {
     if (!this.ending) this.decide(verdictFor(error, this.replay.blame.stepsBehind(error)))
   }
 
+  /** Whether code that began at `since`, by `performance.now()`, threw only because the app stops or its store is out. */
+  isInterruption(error: unknown, since = Number.POSITIVE_INFINITY): boolean {
+    return isInterruption(error, this.env.ledger, this.handingBack !== undefined, since)
+  }
+
   setAside(reason: string): void {
     if (this.ending) this.ending.verdict = setAside(reason)
     else this.decide(setAside(reason))
@@ -316,7 +322,7 @@ export class Pass {
 
   private returned(outcome: Outcome): void {
     if (!this.flowIsLive) return
-    if (!outcome.ok) return this.fail(outcome.error)
+    if (!outcome.ok) return this.isInterruption(outcome.error) ? this.handBack("now") : this.fail(outcome.error)
     const { output, name } = this.registered.flow
     this.flowIsLive = false
     this.whenReady(
@@ -353,9 +359,10 @@ export class Pass {
     }
     if (!this.host.activate(this)) return false
     if (needsSlot && rate) {
-      // The start must be saved with the release, or the run would ask for another.
+      // Only `run_started`, which follows `queued`, keeps the run from asking for another start.
+      this.enter("queued")
       this.enter("running")
-      this.journal.append({ ...this.slots.release(RUN_ITSELF, "rate"), done: this.hold() })
+      this.journal.append({ done: this.hold() })
       return false
     }
     if (history.deaths < SUSPECT_DEATHS || this.isolated) return true
@@ -373,6 +380,7 @@ export class Pass {
     const { steps, waits, history } = this
     if (this.isolated && history.deaths < SUSPECT_DEATHS) this.endIsolation()
     if (!this.handingBack) {
+      this.slots.tidy()
       steps.watchAll()
       const anyDue = waits.anyDue()
       if (anyDue || steps.anyToStart) {
@@ -391,8 +399,7 @@ export class Pass {
     if (!this.ending && (this.replay.open.size === 0 || !this.flowIsLive)) return
     const forPerson = !this.ending && waits.isWaitingFor("decision")
     this.enter(forPerson ? "paused_waiting_human" : "waiting")
-    if (!history.limits.holdWhileWaiting && (forPerson || waits.isWaitingFor("signal")))
-      this.slots.releaseNow(RUN_ITSELF)
+    if (!history.limits.holdWhileWaiting && (forPerson || waits.isWaitingFor("signal"))) this.slots.releaseForWait()
     this.rest()
   }
 

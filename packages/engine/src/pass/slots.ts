@@ -1,3 +1,5 @@
+// Tickets are taken in one order: the flow's slot, a step's slot, a start of a rate limit. A run never waits for an
+// earlier one while it has a later one, and keeps none that it will not use. So the engine's own waits form no circle.
 import { type Limit, type StepRef, stepKey } from "@stillrun/core"
 import type { Ticket } from "../history.js"
 import { type Entry, joinEntries } from "../writes/entry.js"
@@ -10,6 +12,8 @@ export const RUN_ITSELF = ""
 /** The tickets of a run and of its steps, including those that are not committed yet. */
 export class Slots {
   private readonly tickets = new Map<string, Array<Ticket>>()
+  /** The stage of the pass at which the steps' tickets were last gone through. */
+  private tidied: "running" | "ending" | undefined
 
   constructor(private readonly pass: Pass) {
     for (const ticket of pass.history.tickets.values())
@@ -26,34 +30,81 @@ export class Slots {
    * The slot comes first, so that a start is used as soon as it is granted.
    */
   acquire(key: string, step: StepRef | undefined, slot: Limit | undefined, rate: Limit | undefined): boolean {
-    const { history, row, journal } = this.pass
+    const { history, row, journal, env } = this.pass
+    if (step) {
+      // A deploy may have given the step other keys, and a crash may have come between a start and its release.
+      const isWanted = (ticket: Ticket) => ticket.key === (ticket.per === undefined ? slot : rate)?.key
+      this.releaseNow(key, (ticket) => !isWanted(ticket) || this.isSpent(key, ticket))
+    }
     for (const limit of [slot, rate]) {
       if (!limit) continue
       const held = this.tickets.get(key)?.find(({ per }) => (per === undefined) === (limit.per === undefined))
       if (held && history.granted.has(held.ticket)) continue
+      if (!step) for (const other of this.stepKeys()) this.releaseNow(other)
+      else if (limit === slot) this.releaseRate(key)
       if (held) return false
       const ticket = newTicket(limit, { begun: history.started, priority: row.priority, step })
       this.note(key, ticket)
-      journal.append(joinQueue(row.id, ticket, this.pass.now()))
+      journal.append(joinQueue(row.id, ticket, env.ledger.now()))
       return false
     }
     return true
   }
 
-  /** The writes that give up the holder's tickets, or only those of a rate limit. */
-  release(key: string, only?: "rate"): Entry | undefined {
+  /** The writes that give up the holder's tickets, or those that `which` picks. */
+  release(key: string, which: (ticket: Ticket) => boolean = () => true): Entry | undefined {
     const tickets = this.tickets.get(key)
-    if (!tickets) return undefined
-    const kept = only ? tickets.filter(({ per }) => per === undefined) : []
+    const released = tickets?.filter(which)
+    if (!tickets || !released?.length) return undefined
+    const kept = tickets.filter((ticket) => !released.includes(ticket))
     if (kept.length > 0) this.tickets.set(key, kept)
     else this.tickets.delete(key)
-    const released = tickets.filter((ticket) => !kept.includes(ticket))
-    return released.length > 0 ? joinEntries(released.map((ticket) => leaveQueue(ticket, this.pass.now()))) : undefined
+    return joinEntries(released.map((ticket) => leaveQueue(ticket, this.pass.env.ledger.now())))
   }
 
-  releaseNow(key: string, only?: "rate"): void {
-    const entry = this.release(key, only)
+  releaseNow(key: string, which?: (ticket: Ticket) => boolean): void {
+    const entry = this.release(key, which)
     if (entry) this.pass.journal.append(entry)
+  }
+
+  /** A rate limit's window runs from this release, so it must not come before the start. */
+  releaseRate(key: string): void {
+    this.releaseNow(key, ({ per }) => per !== undefined)
+  }
+
+  /** Frees the flow's slot while the run waits for an outsider, unless one of its steps is in a queue. */
+  releaseForWait(): void {
+    if (this.tickets.size === 1) this.releaseNow(RUN_ITSELF)
+  }
+
+  /**
+   * Gives up what nothing will use: the start of a run that has begun, and the tickets of steps that the code no longer
+   * asks for, that were saved just before a crash, or that will not start because the run is ending.
+   */
+  tidy(): void {
+    if (this.tickets.size === 0) return
+    const { history, replay, work, ending } = this.pass
+    if (history.started) this.releaseRate(RUN_ITSELF)
+    const stage = ending ? "ending" : "running"
+    // With no open step, an Effect flow has not come to the end of its replay.
+    if (stage === this.tidied || (!ending && replay.open.size === 0)) return
+    this.tidied = stage
+    const executing = work.executingKeys()
+    for (const key of this.stepKeys()) {
+      if (!executing.has(key) && (ending || !replay.open.has(key))) this.releaseNow(key)
+    }
+  }
+
+  /** Whether an attempt was saved as started on this grant of a rate limit. */
+  private isSpent(key: string, { per, ticket }: Ticket): boolean {
+    const { steps, granted } = this.pass.history
+    const saved = steps.get(key)
+    const grantSeq = granted.get(ticket)
+    return per !== undefined && grantSeq !== undefined && saved?.executing === true && saved.startSeq > grantSeq
+  }
+
+  private stepKeys(): Array<string> {
+    return [...this.tickets.keys()].filter((key) => key !== RUN_ITSELF)
   }
 
   private note(key: string, ticket: Ticket): void {

@@ -14,6 +14,8 @@ import { transactionWork } from "./transaction.js"
 type WorkStep = Step<WorkRequest>
 
 const DEFAULT_GRACE = 3000
+/** A store that takes commits may still fail the step's own call, which must not become a busy loop. */
+const START_OVER_MILLIS = 1000
 
 export class Workload {
   /** Steps that were aborted, and whether they are known not to have taken effect. */
@@ -31,6 +33,10 @@ export class Workload {
     return [...this.attempts.values()].some(({ step: { phase, request } }) => {
       return phase !== "over" || request.compensate || request.atMostOnce || request.kind !== "activity"
     })
+  }
+
+  executingKeys(): Set<string> {
+    return new Set([...this.attempts.keys()].map(({ key }) => key))
   }
 
   anyName(): string | undefined {
@@ -52,6 +58,8 @@ export class Workload {
     // If this step kills the process, the ledger must show that the run was not just waiting.
     const saveFirst =
       request.atMostOnce ||
+      // After a crash, the ledger must show that this grant has been used.
+      request.rate ||
       history.deaths >= SUSPECT_DEATHS ||
       history.status === "waiting" ||
       history.status === "paused_waiting_human"
@@ -59,7 +67,6 @@ export class Workload {
     const go = () =>
       begun ? this.reconcile(attempt, "was started before and its result was not saved") : this.run(attempt)
     pass.enter("running")
-    if (request.rate) pass.slots.releaseNow(key, "rate")
     if (saveFirst)
       journal.append({
         ...this.startEntry(step, number),
@@ -161,6 +168,7 @@ export class Workload {
         this.reconcile(this.begin(attempt.step, attempt.number), "timed out", outcome.error)
       else this.failed(attempt, outcome.error, timedOut)
     })
+    if (request.rate) pass.slots.releaseRate(attempt.step.key)
   }
 
   /** Finds out what became of an `atMostOnce` step. With `error`, it has just timed out; else it is about to start. */
@@ -179,6 +187,7 @@ export class Workload {
     this.call(attempt, reconcile, (outcome, timedOut) => {
       const found = outcome.ok ? outcome.value : undefined
       if (typeof found === "object" && found !== null && "result" in found) this.succeeded(attempt, found.result)
+      else if (!outcome.ok && this.pass.isInterruption(outcome.error, attempt.begunAt)) this.startOver(attempt)
       else if (found !== "not-done") {
         const problem = outcome.ok
           ? `returned ${quote(found)}, not { result } or "not-done".`
@@ -187,6 +196,16 @@ export class Workload {
       } else if (error !== undefined || attempt.aborted) this.failed(attempt, error)
       else this.run(this.begin(step, attempt.number))
     })
+  }
+
+  /** Saves nothing and uses up no retry, as after a crash. The step starts again here, or in the next worker. */
+  private startOver(attempt: Attempt): void {
+    const { pass } = this
+    const { step } = attempt
+    this.drop(attempt)
+    if (step.phase !== "executing") return
+    pass.waits.wait(step, undefined)
+    pass.journal.touch(() => step.phase === "waiting" && pass.waits.wait(step, pass.now() + START_OVER_MILLIS))
   }
 
   private committed(attempt: Attempt): void {
@@ -215,6 +234,7 @@ export class Workload {
       aborted.unknown = step.request.atMostOnce === true
       return this.drop(attempt)
     }
+    if (pass.isInterruption(error, attempt.begunAt)) return this.startOver(attempt)
     if (typeof step.request.work !== "function" && !pass.history.steps.get(step.key)?.executing) {
       pass.journal.appendLater(this.startEntry(step, number))
     }

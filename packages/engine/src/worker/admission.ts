@@ -1,17 +1,28 @@
 // Lets tickets out of the queues of writes/tickets.ts. Any worker may do it for any queue: the version of the queue's
 // record in `limits` makes sure that two of them do not give out the same slot.
+//
+// A grant of a rate limit is held like a slot until its run has started, however long that takes, and stays taken for
+// one window after admission has seen it released. So the limit holds for starts, and not merely for grants.
 import { type Limit, ulid } from "@stillrun/core"
 import { type LedgerService, newEvent, type RecordWrite, type StoredRecord } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import type { Surroundings } from "../pass/host.js"
 import { ADMISSIONS, HOLDERS, LIMITS, type TicketHolder, WAITERS } from "../writes/tickets.js"
 import { Job } from "./job.js"
+import { liveWorkers } from "./liveness.js"
 
 const QUEUES_PER_ROUND = 64
 const GRANTS_PER_COMMIT = 256
+/** After this long, admission looks whether anybody is there to use a grant of a rate limit. */
+const UNUSED_MILLIS = 5000
 
-/** When a rate limit granted how many starts, oldest first. */
+/** When a rate limit saw how many starts, oldest first. */
 type Starts = ReadonlyArray<readonly [at: number, count: number]>
+
+/** The time in `Starts` of the grants that are still held. It is in no window's past, for a process of format 1 too. */
+const NOT_YET = 8.64e15
+
+const countOf = (starts: Starts): number => starts.reduce((sum, [, count]) => sum + count, 0)
 
 /** The job that looks at every queue which has asked for it, and sets a timer for the next. */
 export function admissionJob(env: Surroundings): Job {
@@ -32,29 +43,42 @@ export function admissionJob(env: Surroundings): Job {
   return job
 }
 
+/** The starts in the window that ends now. Grants that have been released since the last look count from now. */
+function startsInWindow(known: Starts, held: number, per: number, now: number): Starts {
+  const released = countOf(known.filter(([at]) => at === NOT_YET)) - held
+  // A start that a fast clock put into the future has happened by now.
+  const recent = known.flatMap(([at, count]) =>
+    at !== NOT_YET && at > now - per ? [[Math.min(at, now), count] as const] : [],
+  )
+  return released > 0 ? [...recent, [now, released]] : recent
+}
+
 function admit(ledger: LedgerService, request: StoredRecord): Effect.Effect<unknown, unknown> {
   return Effect.gen(function* () {
     const { key } = request
     const { limit, per } = request.value as Limit
-    const members = (collection: string, limit: number) =>
-      limit > 0
+    const members = (collection: string, limit: number | undefined) =>
+      limit === undefined || limit > 0
         ? ledger.persist(ledger.store.readRecords({ collection, prefix: `${key}/`, limit }))
         : Effect.succeed([])
     // The lock is read first, so that a grant between these reads fails the commit below.
     const [lock] = yield* ledger.persist(ledger.store.readRecords({ collection: LIMITS, keys: [key] }))
+    const holders = yield* members(HOLDERS, per === undefined ? limit : undefined)
     const now = ledger.now()
-    const recent = per === undefined ? [] : ((lock?.value ?? []) as Starts).filter(([at]) => at > now - per)
-    const taken =
-      per === undefined ? (yield* members(HOLDERS, limit)).length : recent.reduce((sum, [, count]) => sum + count, 0)
-    const granted = yield* members(WAITERS, Math.min(limit - taken, GRANTS_PER_COMMIT))
+    const known = (lock?.value ?? []) as Starts
+    const recent = per === undefined ? [] : startsInWindow(known, holders.length, per, now)
+    const granted = yield* members(WAITERS, Math.min(limit - holders.length - countOf(recent), GRANTS_PER_COMMIT))
+    const held = holders.length + granted.length
+    const starts: Starts = per === undefined || held === 0 ? recent : [...recent, [NOT_YET, held]]
     const locked = { collection: LIMITS, key, expect: lock?.version ?? null }
-    const starts: Starts = per === undefined || granted.length === 0 ? recent : [...recent, [now, granted.length]]
+    const lockWrite = { ...locked, put: { version: ulid(), value: starts } }
 
-    if (granted.length > 0) {
-      const records: Array<RecordWrite> = [{ ...locked, put: { version: ulid(), value: starts } }]
+    const lockChanges = held + recent.length > 0 && JSON.stringify(starts) !== JSON.stringify(known)
+    if (granted.length > 0 || lockChanges) {
+      const records: Array<RecordWrite> = [lockWrite]
       for (const { key, value, runId, version } of granted) {
         records.push({ collection: WAITERS, key, expect: version, delete: true })
-        if (per === undefined) records.push({ collection: HOLDERS, key, put: { version, value, runId } })
+        records.push({ collection: HOLDERS, key, put: { version, value, runId } })
       }
       const runs = granted.map(({ value }) => {
         const { runId, ticket } = value as TicketHolder
@@ -64,15 +88,48 @@ function admit(ledger: LedgerService, request: StoredRecord): Effect.Effect<unkn
       if (!result.ok || granted.length === GRANTS_PER_COMMIT) return
     }
 
+    let lookAgain = recent[0] ? recent[0][0] + (per ?? 0) : Number.POSITIVE_INFINITY
+    if (per !== undefined && held > 0) {
+      const unused = holders.filter(({ updatedAt }) => Math.abs(now - updatedAt) >= UNUSED_MILLIS)
+      if (unused.length > 0 && (yield* takeBack(ledger, unused))) return
+      // The longer every grant has waited for a full worker, the more rarely it is looked at.
+      const youngest = holders.reduce((last, { updatedAt }) => Math.max(last, updatedAt), granted.length > 0 ? now : 0)
+      lookAgain = Math.min(lookAgain, now + Math.max(UNUSED_MILLIS, now - youngest))
+    }
     // If the queue has asked again meanwhile, this is refused and the next round looks at it.
     const answered = { collection: ADMISSIONS, key, expect: request.version }
-    const windowMoves = starts[0] && starts[0][0] + (per ?? 0)
     const records: Array<RecordWrite> = [
-      windowMoves === undefined
-        ? { ...answered, delete: true }
-        : { ...answered, put: { version: ulid(), value: request.value, dueAt: windowMoves } },
+      Number.isFinite(lookAgain)
+        ? { ...answered, put: { version: ulid(), value: request.value, dueAt: lookAgain } }
+        : { ...answered, delete: true },
     ]
-    if (lock && taken + granted.length === 0) records.push({ ...locked, delete: true })
+    if (lock && held + recent.length === 0) records.push({ ...locked, delete: true })
     yield* ledger.commit({ records })
+  })
+}
+
+/**
+ * Takes grants of a rate limit from the runs that no live worker can execute, which would otherwise stop every other
+ * run with that key. Such a run queues again when it has a worker. Gives whether any was taken.
+ */
+function takeBack(ledger: LedgerService, grants: ReadonlyArray<StoredRecord>): Effect.Effect<boolean, unknown> {
+  return Effect.gen(function* () {
+    const flows = (yield* ledger.persist(liveWorkers(ledger))).flatMap((worker) => worker.flows)
+    const ids = [...new Set(grants.map(({ value }) => (value as TicketHolder).runId))]
+    const { runs } = yield* ledger.persist(ledger.store.queryRuns({ ids, limit: ids.length }))
+    const rows = new Map(runs.map((row) => [row.id, row]))
+    const units = grants.flatMap(({ key, value, version }) => {
+      const { runId: id, ticket } = value as TicketHolder
+      const row = rows.get(id)
+      const records = [{ collection: HOLDERS, key, expect: version, delete: true }]
+      // A process of format 1 that ends a run leaves its grant behind.
+      if (!row || row.finishedAt !== null) return [{ records }]
+      const hasWorker = flows.some(({ name, version }) => name === row.flow && version === row.version)
+      if (hasWorker || row.worker !== null) return []
+      const events = [newEvent("slot_released", { ticket })]
+      return [{ runs: [{ id, expect: { epoch: row.epoch }, events, wake: true }], records }]
+    })
+    const results = yield* Effect.forEach(units, (unit) => ledger.commit(unit), { concurrency: "unbounded" })
+    return results.some(({ ok }) => ok)
   })
 }

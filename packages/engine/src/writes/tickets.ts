@@ -1,6 +1,6 @@
 // A limit is four collections of records under the hash of its key:
 //   waiters     a record for each ticket in the queue, sorted by rank, priority and age
-//   holders     a record for each ticket that has a slot
+//   holders     a record for each ticket that has a slot, or a start of a rate limit that it has yet to use
 //   admissions  "this queue needs a look", from `dueAt` on
 //   limits      the lock that admissions take, and a rate limit's recent starts
 // Joining and leaving are unconditional writes, so they never contend. Only admission (worker/admission.ts) does.
@@ -57,7 +57,10 @@ export function joinQueue(runId: string, ticket: Ticket, now: number): Entry {
 /** Right whether or not the ticket has been granted meanwhile. */
 export function leaveQueue(ticket: Ticket, now: number): Entry {
   const key = `${queueOf(ticket)}/${ticket.ticket}`
-  const records: Array<RecordWrite> = [{ collection: WAITERS, key, delete: true }]
-  if (ticket.per === undefined) records.push({ collection: HOLDERS, key, delete: true }, askForAdmission(ticket, now))
+  const records: Array<RecordWrite> = [
+    { collection: WAITERS, key, delete: true },
+    { collection: HOLDERS, key, delete: true },
+    askForAdmission(ticket, now),
+  ]
   return { events: [newEvent("slot_released", { ticket: ticket.ticket })], records }
 }

@@ -1,6 +1,6 @@
 import * as HttpApiBuilder from "@effect/platform/HttpApiBuilder"
 import * as HttpServerResponse from "@effect/platform/HttpServerResponse"
-import { encodeValue, explain, type RunStatus } from "@stillrun/core"
+import { encodeValue, explain, type RunStatus, unnamedDeadlock } from "@stillrun/core"
 import * as Effect from "effect/Effect"
 import { asksForAnother, onRun } from "../access.js"
 import { api } from "../api/api.js"
@@ -17,11 +17,13 @@ const STREAM_HEADERS = {
 
 /** The runs that hold a full slot may be other owners', so only an admin is told of them. */
 const explainTo = ({ runs, caller }: Call, id: string) =>
-  Effect.flatMap(runs.explain(id), (explanation) =>
-    caller.admin || !explanation.waitingOn.some((wait) => wait.type === "slot" && wait.holders.length > 0)
+  Effect.flatMap(runs.explain(id), (explanation) => {
+    const deadlock = unnamedDeadlock(explanation)
+    const namesHolders = explanation.waitingOn.some((wait) => wait.type === "slot" && wait.holders.length > 0)
+    return caller.admin || !(deadlock || namesHolders)
       ? Effect.succeed(explanation)
-      : Effect.map(runs.snapshot(id), (snapshot) => explain(snapshot, { now: Date.now() })),
-  )
+      : Effect.map(runs.snapshot(id), (snapshot) => ({ ...explain(snapshot, { now: Date.now() }), ...deadlock }))
+  })
 
 export const runRoutes = HttpApiBuilder.group(api, "runs", (handlers) =>
   handlers

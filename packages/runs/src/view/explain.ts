@@ -3,9 +3,11 @@ import { listDecisions, toolSessionOf } from "@stillrun/decision"
 import { HOLDERS, liveWorkers, queueOf, type TicketHolder } from "@stillrun/engine"
 import * as Effect from "effect/Effect"
 import type { Parts, ReadError } from "../parts.js"
+import { findDeadlock } from "./deadlock.js"
 import { snapshot } from "./snapshot.js"
 
 const HOLDERS_NAMED = 100
+const HOLDERS_READ = 1000
 
 /** What the run's tools have asked a person. Their calls stay open meanwhile, so only a running run has any. */
 const askedBy = ({ ledger }: Parts, { id, owner, status }: RunHeader) =>
@@ -23,26 +25,38 @@ const askedBy = ({ ledger }: Parts, { id, owner, status }: RunHeader) =>
 /** Why a run is where it is, with what only the store knows: the time, the live workers and who holds a full key. */
 export function explain(parts: Parts, id: string): Effect.Effect<Explanation, ReadError> {
   const { ledger } = parts
+  const byKey = new Map<string, ReadonlyArray<string>>()
+  /** A run's id for each slot that it holds. */
   const holdersOf = (slot: SlotTicket) =>
-    ledger
-      .read(ledger.store.readRecords({ collection: HOLDERS, prefix: `${queueOf(slot)}/`, limit: HOLDERS_NAMED }))
-      .pipe(Effect.map((records) => [...new Set(records.map(({ value }) => (value as TicketHolder).runId))]))
+    Effect.gen(function* () {
+      const query = { collection: HOLDERS, prefix: `${queueOf(slot)}/`, limit: HOLDERS_READ }
+      if (!byKey.has(slot.key)) {
+        const records = yield* ledger.read(ledger.store.readRecords(query))
+        byKey.set(
+          slot.key,
+          records.map(({ value }) => (value as TicketHolder).runId),
+        )
+      }
+      return byKey.get(slot.key) ?? []
+    })
   return Effect.gen(function* () {
     const current = yield* snapshot(parts, id)
     if (current.run.ended) return explainSnapshot(current)
-    const byKey = new Map<string, ReadonlyArray<string>>()
     const holders: Record<string, ReadonlyArray<string>> = {}
     for (const slot of current.slots) {
       if (slot.granted || slot.per !== undefined) continue
-      if (!byKey.has(slot.key)) byKey.set(slot.key, yield* holdersOf(slot))
-      holders[slot.ticket] = byKey.get(slot.key) ?? []
+      holders[slot.ticket] = [...new Set(yield* holdersOf(slot))].slice(0, HOLDERS_NAMED)
     }
+    const deadlock = yield* findDeadlock(current, {
+      snapshot: (other) => Effect.catchTag(snapshot(parts, other), "RunNotFound", () => Effect.succeed(undefined)),
+      holders: holdersOf,
+    })
     const stored = yield* ledger.read(liveWorkers(ledger))
     // This process knows its own flows sooner than its next heartbeat tells them.
     const { workerId, draining } = parts.engine.state()
     const own =
       workerId === undefined || draining ? [] : [{ id: workerId, flows: parts.registry.list().map(({ flow }) => flow) }]
     const asked = yield* askedBy(parts, current.run)
-    return explainSnapshot(current, { now: ledger.now(), workers: [...own, ...stored], holders, asked })
+    return explainSnapshot(current, { now: ledger.now(), workers: [...own, ...stored], holders, asked, deadlock })
   })
 }
