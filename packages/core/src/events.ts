@@ -157,6 +157,8 @@ export const EventPayloads = {
   }),
   /** The flow withdrew the step, as a race does with its losers. Work that returns all the same is still saved. */
   step_cancelled: Struct({ ...step }),
+  /** The timer of `step`, or else the launch's delay, ends at `until`. It was set at `clock`, which may be before `at`. */
+  timer_moved: Struct({ step: optional(StepRef), until: Num, clock: Num }),
   /** Streamed output of one attempt. */
   step_emitted: Struct({ ...step, attempt: Num, name: Text, data: optional(Unknown) }),
   /** Versions count from 1 for each node of a run. */

@@ -33,6 +33,8 @@ export interface SavedStep {
   begun: boolean
   /** A wait's deadline, or the end of a backoff. */
   until: number | undefined
+  /** What the clock said when `until` was set. */
+  timerSetAt: number
   child: string | undefined
   /** The step's decision, while it is pending. */
   decision: Decision | undefined
@@ -64,6 +66,8 @@ export class History {
   input: unknown
   limits: FlowLimits = {}
   notBefore: number | undefined
+  /** What the clock said when `notBefore` was set. */
+  delaySetAt = 0
   deadline: number | undefined
   /** A worker has begun to run the flow. */
   started = false
@@ -126,6 +130,7 @@ export class History {
       case "run_launched":
         this.begin(event)
         this.notBefore = event.payload.notBefore
+        this.delaySetAt = event.at
         if (event.payload.parent !== undefined && !event.payload.detached) this.parents.push(event.payload.parent)
         break
       case "run_continued":
@@ -155,6 +160,9 @@ export class History {
         break
       case "artifact_written":
         this.artifacts.set(event.payload.node, event.payload.version)
+        break
+      case "timer_moved":
+        this.moveTimer(event.payload)
         break
       case "slot_requested":
         this.tickets.set(event.payload.ticket, event.payload)
@@ -205,6 +213,11 @@ export class History {
     }
   }
 
+  private moveTimer({ step, until, clock }: Payload<"timer_moved">): void {
+    if (step) Object.assign(this.steps.get(stepKey(step)) ?? {}, { until, timerSetAt: clock })
+    else Object.assign(this, { notBefore: until, delaySetAt: clock })
+  }
+
   private countDeath(): void {
     const queuedForSlot = [...this.tickets.values()].some(({ ticket, step }) => !step && !this.granted.has(ticket))
     if (this.executingAsSuspect) this.strikes++
@@ -230,7 +243,7 @@ export class History {
     this.aimedAt.delete(step)
   }
 
-  private start({ seq, payload }: KnownEvent<"step_started">): SavedStep {
+  private start({ seq, at, payload }: KnownEvent<"step_started">): SavedStep {
     const key = stepKey(payload)
     const step = this.steps.get(key) ?? newStep(key, payload)
     this.steps.set(key, step)
@@ -241,6 +254,7 @@ export class History {
     step.executing = RUNS_CODE.has(step.kind) && payload.queued !== true
     step.begun ||= step.executing
     step.until = payload.until
+    step.timerSetAt = at
     step.child = payload.child
     step.news = undefined
     const awaited = payload.child ?? payload.decision
@@ -259,7 +273,11 @@ export class History {
     }
     if (step.kind !== "for_each" && step.kind !== "race") this.deaths = this.strikes = 0
     if (event.kind === "step_retrying") {
-      return Object.assign(step, { attempt: event.payload.attempt + 1, until: event.payload.until })
+      return Object.assign(step, {
+        attempt: event.payload.attempt + 1,
+        until: event.payload.until,
+        timerSetAt: event.at,
+      })
     }
     this.close(step, event.payload.signalSeq)
     step.outcome = event
@@ -290,6 +308,7 @@ const newStep = (key: string, payload: Payload<"step_started">): SavedStep => ({
   executing: false,
   begun: false,
   until: undefined,
+  timerSetAt: 0,
   child: undefined,
   decision: undefined,
   news: undefined,

@@ -33,7 +33,7 @@ export interface RunWrite {
   /** Appended in order after the run's last event, each with the write's timestamp. */
   readonly events?: ReadonlyArray<NewEvent> | undefined
   readonly set?: RunPatch | undefined
-  /** After `create` and `set`: makes `dueAt` the write's timestamp, unless it is earlier already. */
+  /** After `create` and `set`: makes `dueAt` the store's clock or the write's timestamp, unless it is earlier already. */
   readonly wake?: boolean | undefined
   /** Words to find the run by (`RunQuery.labels`), each at most 2,200 bytes. Adding a known one changes nothing. */
   readonly labels?: ReadonlyArray<string> | undefined

@@ -33,7 +33,7 @@ function newHead({ create, events }: RunWrite, now: number): RunHead | undefined
   return { num: null, epoch, status, lastSeq: -1, createdAt, updatedAt: createdAt, dueAt, finishedAt: null }
 }
 
-function stage(write: RunWrite, head: RunHead, at: number): Staged {
+function stage(write: RunWrite, head: RunHead, at: number, now: number): Staged {
   let { lastSeq, updatedAt } = head
   const events: Array<EventRow> = []
   for (const { id, kind, source, payload, at: given } of write.events ?? []) {
@@ -53,7 +53,7 @@ function stage(write: RunWrite, head: RunHead, at: number): Staged {
       lastSeq,
       createdAt: head.createdAt,
       updatedAt,
-      dueAt: write.wake ? Math.min(due ?? at, at) : due,
+      dueAt: write.wake ? Math.min(due ?? now, now) : due,
       finishedAt: isEnded(status) ? (head.finishedAt ?? (events.length > 0 ? updatedAt : at)) : null,
     },
   }
@@ -85,7 +85,7 @@ class Planner {
         acks.push(null)
         continue
       }
-      const next = stage(write, head, at)
+      const next = stage(write, head, at, now)
       staged.push(next)
       heads?.set(write.id, next.head)
       acks.push({ lastSeq: next.head.lastSeq, at })

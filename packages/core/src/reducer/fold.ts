@@ -77,6 +77,13 @@ export class Fold {
         if (row.finishedAt === undefined) closeRow(row, "cancelled", at)
         return true
       }
+      case "timer_moved": {
+        const { step, until } = event.payload
+        const row = step && this.known(step, seq)
+        if (!step) this.run.notBefore = until
+        else if (row?.waitingFor && "until" in row.waitingFor) row.waitingFor = { ...row.waitingFor, until }
+        return true
+      }
       case "step_emitted":
         this.known(event.payload, seq)
         return true

@@ -15,8 +15,6 @@ export interface Pending extends Entry {
 }
 
 export class Journal implements Source {
-  /** No event with an earlier timestamp can still come. */
-  seenUntil: number
   private entries: Array<Pending> = []
   private sent: Array<Pending> = []
   private state: "idle" | "submitted" | "in_flight" | "closed" = "idle"
@@ -25,11 +23,11 @@ export class Journal implements Source {
   private readAgain = false
   private afterRead: Array<() => void> = []
 
-  constructor(
-    private readonly pass: Pass,
-    claimedAt: number,
-  ) {
-    this.seenUntil = claimedAt
+  constructor(private readonly pass: Pass) {}
+
+  /** No event that happened before this can still come. */
+  get seenUntil(): number {
+    return this.pass.clock.seenUntil
   }
 
   /** Whether a commit or a read is under way or due. Entries that only ride along do not count. */
@@ -113,7 +111,7 @@ export class Journal implements Source {
       const expected = this.pass.history.lastSeq + 1
       if (event.seq < expected) continue
       if (event.seq > expected) return this.catchUp()
-      if (event.at > this.seenUntil) this.seenUntil = event.at
+      this.pass.clock.saw(event.at)
       this.pass.learn(event)
     }
   }
@@ -144,7 +142,7 @@ export class Journal implements Source {
     const sent = this.sent
     this.sent = []
     this.state = "idle"
-    if (at > this.seenUntil) this.seenUntil = at
+    if (at > 0) this.pass.clock.saw(at)
     for (const entry of sent) entry.done?.(stored)
     if (this.urgent) this.flush()
     this.pass.poke()

@@ -26,6 +26,7 @@ import type { PassHost, Surroundings } from "./host.js"
 import { isInterruption } from "./interruptions.js"
 import { Journal } from "./journal.js"
 import { Replay } from "./replay.js"
+import { RunClock } from "./run-clock.js"
 import { RunLogWriter } from "./run-log.js"
 import { RUN_ITSELF, Slots } from "./slots.js"
 import type { Step } from "./step.js"
@@ -34,6 +35,7 @@ import { Waits } from "./waits.js"
 import { Workload } from "./work.js"
 
 export class Pass {
+  readonly clock: RunClock
   readonly journal: Journal
   readonly replay: Replay
   readonly slots: Slots
@@ -77,7 +79,8 @@ export class Pass {
     readonly history: History,
     claimedAt: number,
   ) {
-    this.journal = new Journal(this, claimedAt)
+    this.clock = new RunClock(this, claimedAt)
+    this.journal = new Journal(this)
     this.replay = new Replay(this)
     this.slots = new Slots(this)
     this.log = new RunLogWriter(this)
@@ -293,6 +296,7 @@ export class Pass {
       }
       if (history.steps.size === 0 && this.mustEnd()) return
       if (this.handingBack) return this.handBack("now")
+      if (this.clock.moveDelay()) return
       if (!history.cancel && (history.notBefore ?? 0) > this.now()) return this.rest()
       if (!this.mayExecute(history.steps.size === 0)) return
     }
@@ -382,6 +386,7 @@ export class Pass {
     if (!this.handingBack) {
       this.slots.tidy()
       steps.watchAll()
+      this.clock.moveTimers()
       const anyDue = waits.anyDue()
       if (anyDue || steps.anyToStart) {
         if (!this.mayExecute(!this.ending && !history.cancel)) return

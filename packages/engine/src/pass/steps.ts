@@ -128,7 +128,9 @@ export class Steps {
     const { pass } = this
     const { id: runId, owner } = pass.row
     const toolCallId = step.key.replace("\x1f", "/")
-    const place = { id: ulid(), runId, owner, shortId: pass.decisions + 1, toolCallId, now: pass.now() }
+    // The store compares an answer's stamp with the expiry, even where stamps are ahead of the clock.
+    const now = Math.max(pass.now(), pass.clock.stamp)
+    const place = { id: ulid(), runId, owner, shortId: pass.decisions + 1, toolCallId, now }
     try {
       const opened = openDecision(step.request.decision, { ...place, policy: pass.env.settings.approvalPolicy })
       if ("outcome" in opened) return this.finish(step, opened)

@@ -48,6 +48,13 @@ export class Waits {
     return this.deadlines.lowestRank
   }
 
+  /** The steps that wait for a time. */
+  withDeadlines(): Set<Step> {
+    const steps = new Set<Step>()
+    this.deadlines.filter((step) => step.phase === "waiting" && step.until !== undefined && Boolean(steps.add(step)))
+    return steps
+  }
+
   noteSignalWait(step: SignalWait): void {
     for (const name of step.request.signals.keys()) {
       const waits = this.signalWaits.get(name) ?? new Map<string | undefined, SignalWait>()
@@ -78,7 +85,9 @@ export class Waits {
       if (deadline) until ??= "at" in deadline ? deadline.at : pass.now() + deadline.after
       const signals = request.kind === "signal" ? { signals: [...request.signals.keys()] } : undefined
       pass.journal.append(pass.steps.startEntry(step, { ...(until !== undefined && { until }), ...signals }))
-    }
+      if (until !== undefined && deadline && "after" in deadline)
+        pass.clock.timerSet(step, until, saved?.until === undefined ? deadline.after : Number.POSITIVE_INFINITY)
+    } else pass.clock.timerFound()
     this.wait(step, until)
     if (saved) this.hear(saved)
   }
@@ -126,7 +135,7 @@ export class Waits {
   private earliest(): Due | undefined {
     while (this.withNews.size > 0 && !this.isLive(this.withNews.peek())) this.withNews.pop()
     const heard = this.withNews.peek()
-    let first: Due | undefined = heard && { step: heard, at: this.withNews.lowestRank }
+    let first: Due | undefined = heard && { step: heard, at: this.pass.clock.arrivalOf(this.withNews.lowestRank) }
     const deadline = this.nextDeadline
     if (deadline <= this.pass.journal.seenUntil && deadline <= (first?.at ?? deadline)) {
       first = { step: this.deadlines.peek() as Step, at: deadline }
@@ -148,7 +157,8 @@ export class Waits {
         // A wait that only looks has its deadline in the very millisecond in which a signal may have come before it.
         const onlyLooks = signal.at === step.until && !(step.request.deadline && "at" in step.request.deadline)
         const cameFirst = onlyLooks && (!saved?.open || signal.seq < saved.startSeq)
-        if (step.until === undefined || signal.at < step.until || cameFirst) return { step, at: signal.at, signal }
+        const at = this.pass.clock.arrivalOf(signal.at)
+        if (step.until === undefined || at < step.until || cameFirst) return { step, at, signal }
       }
     }
     return undefined

@@ -136,7 +136,7 @@ export class Workload {
   private call(attempt: Attempt, work: Work, done: (outcome: Outcome, timedOut?: true) => void): void {
     const { timeout } = attempt.step.request
     if (timeout !== undefined) {
-      attempt.cancelTimer = this.pass.env.timers.at(this.pass.env.ledger.now() + timeout, () => {
+      attempt.cancelTimer = this.pass.env.timers.after(timeout, () => {
         const error = timeoutError(
           `Step "${stepName(attempt.step.ref)}" took longer than its timeout of ${timeout} ms.`,
         )
@@ -254,6 +254,7 @@ export class Workload {
     // The next attempt takes its number from the ledger, so it waits for this commit as well as for the time.
     pass.waits.wait(step, undefined)
     pass.journal.append({ done: () => step.phase === "waiting" && pass.waits.wait(step, until) })
+    pass.clock.timerSet(step, until, delay)
   }
 }
 

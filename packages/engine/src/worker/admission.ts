@@ -7,6 +7,7 @@ import { type Limit, ulid } from "@stillrun/core"
 import { type LedgerService, newEvent, type RecordWrite, type StoredRecord } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import type { Surroundings } from "../pass/host.js"
+import { CLOCK_SLACK } from "../pass/run-clock.js"
 import { ADMISSIONS, HOLDERS, LIMITS, type TicketHolder, WAITERS } from "../writes/tickets.js"
 import { Job } from "./job.js"
 import { liveWorkers } from "./liveness.js"
@@ -22,6 +23,12 @@ type Starts = ReadonlyArray<readonly [at: number, count: number]>
 /** The time in `Starts` of the grants that are still held. It is in no window's past, for a process of format 1 too. */
 const NOT_YET = 8.64e15
 
+/** The value of a record in `admissions`. One that waits for its `dueAt` has the time at which that was set. */
+type Request = Limit & { readonly setAt?: number }
+
+const isDue = ({ dueAt, value }: StoredRecord, now: number): boolean =>
+  (dueAt ?? 0) <= now || ((value as Request).setAt ?? Number.POSITIVE_INFINITY) > now + CLOCK_SLACK
+
 const countOf = (starts: Starts): number => starts.reduce((sum, [, count]) => sum + count, 0)
 
 /** The job that looks at every queue which has asked for it, and sets a timer for the next. */
@@ -32,8 +39,8 @@ export function admissionJob(env: Surroundings): Job {
     const query = { collection: ADMISSIONS, dueBy: Number.MAX_SAFE_INTEGER, limit: QUEUES_PER_ROUND }
     const requests = yield* ledger.persist(ledger.store.readRecords(query))
     const now = ledger.now()
-    const due = requests.filter(({ dueAt }) => (dueAt ?? 0) <= now)
-    const next = requests[due.length]?.dueAt
+    const due = requests.filter((request) => isDue(request, now))
+    const next = requests.find((request) => !isDue(request, now))?.dueAt
     cancelTimer?.()
     cancelTimer = typeof next === "number" ? env.timers.at(next, job.ask) : undefined
     yield* Effect.forEach(due, (request) => admit(ledger, request), { concurrency: "unbounded", discard: true })
@@ -41,6 +48,21 @@ export function admissionJob(env: Surroundings): Job {
   })
   const job: Job = new Job(env, round)
   return job
+}
+
+/** Brings the requests that a fast clock put behind all others to the front. */
+export function hurryAdmissions(ledger: LedgerService, after?: StoredRecord): Effect.Effect<void, unknown> {
+  return Effect.gen(function* () {
+    const page = yield* ledger.store.readRecords({ collection: ADMISSIONS, after, limit: 1000 })
+    const now = ledger.now()
+    const hurry = ({ key, version, value }: StoredRecord) =>
+      ledger.commit({
+        records: [{ collection: ADMISSIONS, key, expect: version, put: { version: ulid(), value, dueAt: now } }],
+      })
+    const late = page.filter((request) => isDue(request, now) && (request.dueAt ?? 0) > now + CLOCK_SLACK)
+    yield* Effect.forEach(late, hurry, { concurrency: "unbounded", discard: true })
+    if (page.length > 0) yield* hurryAdmissions(ledger, page.at(-1))
+  })
 }
 
 /** The starts in the window that ends now. Grants that have been released since the last look count from now. */
@@ -100,7 +122,10 @@ function admit(ledger: LedgerService, request: StoredRecord): Effect.Effect<unkn
     const answered = { collection: ADMISSIONS, key, expect: request.version }
     const records: Array<RecordWrite> = [
       Number.isFinite(lookAgain)
-        ? { ...answered, put: { version: ulid(), value: request.value, dueAt: lookAgain } }
+        ? {
+            ...answered,
+            put: { version: ulid(), value: { ...(request.value as Request), setAt: now }, dueAt: lookAgain },
+          }
         : { ...answered, delete: true },
     ]
     if (lock && held + recent.length === 0) records.push({ ...locked, delete: true })

@@ -121,7 +121,7 @@ export class Holdings implements PassHost {
   }
 
   restart(pass: Pass): void {
-    this.adopt({ ...pass.row, lastSeq: pass.history.lastSeq }, pass.journal.seenUntil)
+    this.adopt({ ...pass.row, lastSeq: pass.history.lastSeq, updatedAt: pass.clock.stamp }, pass.journal.seenUntil)
     this.forget(pass)
   }
 

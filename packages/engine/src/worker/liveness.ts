@@ -43,7 +43,9 @@ function survey(ledger: LedgerService) {
     const records = yield* ledger.store.readRecords({ collection: WORKERS })
     return yield* Effect.forEach(records, (record) =>
       Effect.map(ledger.store.presence?.isGone(record.key) ?? Effect.succeed(false), (gone) => {
-        return { record, gone, silent: now - record.updatedAt > infoOf(record).lease }
+        // A last heartbeat in the future was stamped by a clock that has been set back since.
+        const age = Math.max(now - record.updatedAt, record.updatedAt - ledger.now())
+        return { record, gone, silent: age > infoOf(record).lease }
       }),
     ).pipe(Effect.map((workers) => ({ now, workers })))
   })

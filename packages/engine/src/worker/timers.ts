@@ -8,9 +8,15 @@ import { Heap } from "../heap.js"
 /** Node's timers overflow after 24.8 days. */
 const LONGEST_SLEEP = 20 * 86_400_000
 
+interface Timer {
+  ring: (() => void) | undefined
+  /** For one that measures a length of time: when it was set, and that length. */
+  readonly length?: { from: number; readonly millis: number }
+}
+
 /** Deadlines by the store's time, with one timer on Effect's `Clock` for the nearest. */
 export class Timers {
-  private readonly heap = new Heap<{ ring: (() => void) | undefined }>()
+  private readonly heap = new Heap<Timer>()
   private cancelled = 0
   private armed: { readonly at: number; readonly fiber: RuntimeFiber<void> } | undefined
 
@@ -28,7 +34,29 @@ export class Timers {
 
   /** Calls `ring` once `time` has come, unless the returned function is called first. */
   at(time: number, ring: () => void): () => void {
-    const timer: { ring: (() => void) | undefined } = { ring }
+    return this.add(time, { ring })
+  }
+
+  /** The same, `millis` from now. */
+  after(millis: number, ring: () => void): () => void {
+    const from = this.now()
+    return this.add(from + millis, { ring, length: { from, millis } })
+  }
+
+  /** The clock has been set back: each length of time that began in the future begins now. */
+  setBack(): void {
+    const now = this.now()
+    const moved: Array<Timer> = []
+    this.heap.filter((timer) => !(timer.length && timer.length.from > now && moved.push(timer)))
+    for (const timer of moved) {
+      if (!timer.length) continue
+      timer.length.from = now
+      this.heap.push(now + timer.length.millis, timer)
+    }
+    this.arm()
+  }
+
+  private add(time: number, timer: Timer): () => void {
     this.heap.push(time, timer)
     this.arm()
     return () => {
@@ -45,7 +73,7 @@ export class Timers {
     const now = this.now()
     const due = []
     while (this.next <= now) {
-      const timer = this.heap.pop() as { ring: (() => void) | undefined }
+      const timer = this.heap.pop() as Timer
       due.push(timer.ring)
       timer.ring = undefined
     }

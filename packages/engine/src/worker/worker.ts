@@ -6,8 +6,10 @@ import { type RunChange, type RunRow, realSleep } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Surroundings } from "../pass/host.js"
+import { CLOCK_SLACK } from "../pass/run-clock.js"
 import { runnableFlows } from "../settings.js"
 import { admissionJob } from "./admission.js"
+import { ClockWatch } from "./clock-watch.js"
 import { Holdings } from "./holdings.js"
 import { Job } from "./job.js"
 import { freeRun, Liveness } from "./liveness.js"
@@ -23,6 +25,7 @@ const HAND_BACK_MILLIS = 2000
 export class Worker {
   readonly holdings: Holdings
   readonly liveness: Liveness
+  private readonly clock: ClockWatch
   private readonly claim: Job
   private readonly check: Job
   private readonly admission: Job
@@ -42,6 +45,7 @@ export class Worker {
       (retry) => this.isLeased(retry),
     )
     this.holdings = holdings
+    this.clock = new ClockWatch(env, holdings)
     this.liveness = new Liveness(
       env,
       () => ({ executing: holdings.executing, held: holdings.passes.size }),
@@ -140,6 +144,7 @@ export class Worker {
     const { holdings } = this
     const pass = holdings.passes.get(runId)
     const last = events.at(-1)
+    if (last) this.clock.saw(last.at)
     if (write.create?.worker === this.liveness.id && last) {
       const rest = { id: runId, lastSeq: last.seq, createdAt: last.at, updatedAt: last.at, finishedAt: null }
       return holdings.adoptNew(extend(write.create, rest), events)
@@ -205,7 +210,11 @@ export class Worker {
     const claim = Effect.suspend(() =>
       holdings.leaving ? Effect.interrupt : ledger.store.claim({ worker, flows, limit, accept }),
     )
-    return Effect.map(ledger.persist(claim, "claim"), ({ runs, now, nextDueAt }) => {
+    // A pass judges its run's timestamps by the ledger's idea of the time, which a clock that was set has left behind.
+    const claimed = Effect.tap(ledger.persist(claim, "claim"), ({ now }) =>
+      Math.abs(now - ledger.now()) > CLOCK_SLACK ? Effect.ignore(ledger.time) : Effect.void,
+    )
+    return Effect.map(claimed, ({ runs, now, nextDueAt }) => {
       this.backlog = runs.length === limit
       if (worker === liveness.id) for (const row of runs) holdings.adopt(row, now)
       if (nextDueAt !== null) this.lookAt(nextDueAt)
@@ -227,7 +236,9 @@ export class Worker {
   private watchOthers(): Effect.Effect<void, unknown> {
     const sweep = performance.now() - this.lastSweep >= this.env.settings.lease / 3
     if (sweep) this.lastSweep = performance.now()
-    return Effect.zipRight(this.liveness.takeOver(sweep), sweep ? this.freeStrays() : Effect.void)
+    return Effect.all([this.liveness.takeOver(sweep), this.clock.look, sweep ? this.freeStrays() : Effect.void], {
+      discard: true,
+    })
   }
 
   /** A claim whose reply was lost leaves runs under this worker's id that it knows nothing of. */
