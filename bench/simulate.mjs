@@ -57,7 +57,7 @@ const cpuSeconds = ({ user, system } = process.cpuUsage()) => (user + system) / 
 const began = cpuSeconds()
 let played = 0
 let runs = 0
-let lastReport = performance.now()
+let lastReport = process.uptime()
 const progress = () =>
   `${played} stories, ${runs} runs, ${Math.round(runs / (cpuSeconds() - began))} runs a second of CPU, ${rules.size} rules broken`
 
@@ -84,8 +84,8 @@ while (played < seeds && runs < mostRuns && (rules.size === 0 || values["keep-go
     )
     if (!values["no-shrink"]) await tell(story, violation)
   }
-  if (performance.now() - lastReport < 30_000) continue
-  lastReport = performance.now()
+  if (process.uptime() - lastReport < 30) continue
+  lastReport = process.uptime()
   console.log(`${progress()}. Go on with --from ${from + played}`)
 }
 

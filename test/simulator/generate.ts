@@ -9,6 +9,18 @@ import type { FlowCode, Happening, Node, Setting, Story } from "./story.js"
 const LEAVES = Object.fromEntries(Object.entries(PRIMITIVES).filter(([, { nests }]) => !nests))
 /** Runs are launched within this many milliseconds, and the faults fall among them. */
 const SPAN = 3000
+/** About how many steps a story's runs have. Opening its apps takes as long as some tens of them. */
+const STEPS = 400
+
+function stepsOf(flows: ReadonlyArray<FlowCode>, flow: FlowCode): number {
+  const sum = (parts: ReadonlyArray<Node> = []): number => parts.reduce((total, node) => total + ofNode(node), 0)
+  const ofNode = (node: Node & { items?: number; times?: number; flow?: string }) => {
+    const child = flows.find(({ name }) => name === node.flow)
+    const below = !child ? 0 : child === flow ? 10 : stepsOf(flows, child)
+    return 1 + below + (node.items ?? node.times ?? 1) * sum(node.parts)
+  }
+  return sum(flow.parts) * (1 + (flow.continues ?? 0))
+}
 
 function settingOf(random: Random): Setting {
   const latency = random.pick(undefined, undefined, 0, 2, 8)
@@ -28,9 +40,9 @@ export function storyOf(seed: number): Story {
   const random = new Random(seed)
   const names = Array.from({ length: random.int(2, 5) }, (_, index) => `flow${index}`)
   let nodes = 0
+  const anyOp = (depth: number) => (random.chance(0.2) ? "activity" : random.weighted(depth > 0 ? PRIMITIVES : LEAVES))
 
-  function grow(flow: string, depth: number): Node {
-    const op = random.weighted(depth > 0 ? PRIMITIVES : LEAVES)
+  function grow(flow: string, depth: number, op = anyOp(depth)): Node {
     const name = `${op}${++nodes}`
     const grower: Grower = {
       random,
@@ -54,7 +66,11 @@ export function storyOf(seed: number): Story {
       rateLimit,
       keyed: concurrency || rateLimit ? random.pick(true, undefined) : undefined,
       continues: random.maybe("continues", 0.08, () => random.int(1, 2)),
-      parts: Array.from({ length: random.int(1, index < 2 ? 3 : 2) }, () => grow(name, [3, 2][index] ?? 1)),
+      parts: [
+        ...Array.from({ length: random.int(1, 2) }, () => grow(name, [3, 2][index] ?? 1)),
+        // A run that is still there can be cancelled, forked and deployed over.
+        ...(random.chance(0.5) ? [grow(name, 0, random.pick("signal", "sleep"))] : []),
+      ],
     }
   })
 
@@ -68,11 +84,12 @@ export function storyOf(seed: number): Story {
     if (fields) happenings.push({ at, kind, ...fields })
   }
   const span = random.pick(200, SPAN, SPAN)
-  for (let index = random.int(20, 60); index > 0; index--) {
+  for (let index = 1, steps = 0; steps < STEPS; index++) {
     const plot = plotOf(`run${index}`)
+    steps += 1 + stepsOf(flows, plot.flow)
     let at = random.int(0, span)
     add(at, "launch", launch, plot)
-    for (let calls = random.int(0, 4); calls > 0; calls--) {
+    for (let calls = random.int(0, 5); calls > 0; calls--) {
       const kind = random.weighted(CALLS)
       at += random.int(0, random.pick(5, 100, 1000, 2500))
       add(at, kind, CALLS[kind], plot)
@@ -82,6 +99,8 @@ export function storyOf(seed: number): Story {
     const kind = random.weighted(FAULTS)
     add(random.int(0, span + 1500), kind, FAULTS[kind], plotOf(""))
   }
+  for (let deploys = random.pick(0, 1, 2, 5); deploys > 0; deploys--)
+    add(random.int(0, span + 1500), "deploy", FAULTS.deploy, plotOf(""))
   happenings.sort((a, b) => a.at - b.at)
   return JSON.parse(JSON.stringify({ seed, setting: settingOf(random), flows, happenings }))
 }

@@ -1,4 +1,5 @@
-// Gives the machine everything through which time and chance reach the engine.
+// Gives the machine everything through which time and chance reach the engine, for the rest of this process's life.
+// Putting the real ones back between stories would make V8 throw away its compiled code each time.
 import crypto from "node:crypto"
 import { syncBuiltinESMExports } from "node:module"
 import { GlobalValue } from "stillrun/effect"
@@ -7,24 +8,25 @@ import { mix, Random } from "./random.js"
 
 type Callback = (...args: Array<unknown>) => void
 
-/** Returns the function that puts the real ones back. */
-export function takeOverGlobals(machine: Machine): () => void {
-  const undo: Array<() => void> = []
-  const replace = (target: object, values: Record<string, unknown>) => {
-    for (const [name, value] of Object.entries(values)) {
-      const own = Object.getOwnPropertyDescriptor(target, name)
-      Object.defineProperty(target, name, { value, writable: true, configurable: true })
-      undo.push(() => (own ? Object.defineProperty(target, name, own) : Reflect.deleteProperty(target, name)))
-    }
-  }
-  const later = (millis: number, callback: Callback, args: Array<unknown>) =>
-    machine.after(millis, machine.current, args.length === 0 ? callback : () => callback(...args))
-  const delayOf = (millis = 1) => (millis >= 1 && millis < 2 ** 31 ? Math.ceil(millis) : 1)
-  const cancel = (task: Task | undefined) => void (task && Object.assign(task, { cancelled: true }))
-  const now = () => machine.wall + machine.current.skew
-  const entropy = new Random(machine.seed + 0x5eed)
-  const hex = (digits: number) => String(entropy.int(0, 10 ** digits - 1)).padStart(digits, "0")
+let machine: Machine
+let entropy: Random
 
+const later = (millis: number, callback: Callback, args: Array<unknown>) =>
+  machine.after(millis, machine.current, args.length === 0 ? callback : () => callback(...args))
+const delayOf = (millis = 1) => (millis >= 1 && millis < 2 ** 31 ? Math.ceil(millis) : 1)
+const now = () => machine.wall + machine.current.skew
+const digits = (length: number) => String(entropy.int(0, 10 ** length - 1)).padStart(length, "0")
+
+function cancel(task: Task | undefined): void {
+  if (task) task.cancelled = true
+}
+
+function replace(target: object, values: Record<string, unknown>): void {
+  for (const [name, value] of Object.entries(values))
+    Object.defineProperty(target, name, { value, writable: true, configurable: true })
+}
+
+function takeOver(): void {
   replace(Date, { now })
   replace(globalThis, {
     setImmediate: (callback: Callback, ...args: Array<unknown>) => later(0, callback, args),
@@ -46,16 +48,18 @@ export function takeOverGlobals(machine: Machine): () => void {
       return array
     },
   })
-  replace(crypto, { randomUUID: () => `${hex(8)}-${hex(4)}-4${hex(3)}-8${hex(3)}-${hex(6)}${hex(6)}` })
-  // Stacks reach the ledger, and name the bundle's file.
-  replace(Error, { stackTraceLimit: 0 })
+  replace(crypto, { randomUUID: () => `${digits(8)}-${digits(4)}-4${digits(3)}-8${digits(3)}-${digits(12)}` })
   syncBuiltinESMExports()
-  ;(globalThis as unknown as { forgetIds(): void }).forgetIds()
+}
 
-  return () => {
-    for (const restore of undo.reverse()) restore()
-    syncBuiltinESMExports()
-    // Effect keeps each fiber until it ends, which those of a killed process never do.
-    GlobalValue.globalValue(Symbol.for("effect/FiberScope/Global"), () => ({ roots: new Set() })).roots.clear()
-  }
+export function giveGlobalsTo(next: Machine): void {
+  const isFirst = machine === undefined
+  machine = next
+  entropy = new Random(next.seed + 0x5eed)
+  if (isFirst) takeOver()
+  ;(globalThis as unknown as { forgetIds(): void }).forgetIds()
+  // Stacks reach the ledger, and name the bundle's file.
+  Error.stackTraceLimit = 0
+  // Effect keeps each fiber until it ends, which those of a killed process never do.
+  GlobalValue.globalValue(Symbol.for("effect/FiberScope/Global"), () => ({ roots: new Set() })).roots.clear()
 }

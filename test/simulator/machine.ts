@@ -106,7 +106,7 @@ export class Machine {
       let ended = false
       const end = (settle: (error?: unknown) => void) => (error?: unknown) => {
         ended = true
-        // Only once the last task's microtasks are done may the real timers come back.
+        // Only once the last task's microtasks are done may another story begin.
         realImmediate(settle, error)
       }
       const step = () => {

@@ -3,7 +3,7 @@ import { Context, Effect, Exit, Layer, Scope } from "stillrun/effect"
 import { type Store, Transactor } from "stillrun/ledger"
 import { SqliteStore } from "stillrun/sqlite"
 import { MemoryStore } from "stillrun/testing"
-import { takeOverGlobals } from "./globals.js"
+import { giveGlobalsTo } from "./globals.js"
 import { CALLS, launch } from "./happenings/calls.js"
 import { FAULTS } from "./happenings/faults.js"
 import type { Kind } from "./happenings/kind.js"
@@ -53,13 +53,13 @@ async function play(world: World): Promise<void> {
   for (const { runId, message } of problems) record.violate("verify is clean", record.runs.get(runId), message)
 }
 
-/** Plays a story on the real engine, and judges it. One story at a time: it has the process's timers meanwhile. */
+/** Plays a story on the real engine, and judges it. It takes over the process's timers for good. */
 export async function simulate(story: Story, store: StoreName = "memory"): Promise<Recording> {
   const machine = new Machine(story.seed)
   const record = new Recording(machine)
   const scope = Effect.runSync(Scope.make())
   const escaped = (error: unknown) => record.violate("nothing is thrown at the host", undefined, String(error))
-  const restoreGlobals = takeOverGlobals(machine)
+  giveGlobalsTo(machine)
   process.on("unhandledRejection", escaped).on("uncaughtException", escaped)
   try {
     await machine.run(async () => {
@@ -77,7 +77,6 @@ export async function simulate(story: Story, store: StoreName = "memory"): Promi
     escaped(error)
   } finally {
     process.off("unhandledRejection", escaped).off("uncaughtException", escaped)
-    restoreGlobals()
     await Effect.runPromise(Scope.close(scope, Exit.void))
   }
   return record

@@ -161,15 +161,15 @@ function optionsOf<Lifted>(node: WorkNode, scene: Scene, lift: (promise: () => P
 }
 
 export const workPrimitive = primitive<WorkOptions>({
-  weight: 12,
+  weight: 8,
   saved: underItsName,
   generate({ random, later }) {
     const flag = (feature: string, probability: number) => random.maybe(feature, probability, () => true)
     const fails = random.maybe("fails", 0.2, () => random.pick(1, 1, 2, 3, 99))
     const attempts = random.maybe("retry", fails ? 0.5 : 0.1, () => random.int(2, 3))
     const takes = random.maybe("takes", 0.35, () => random.pick(3, 15, 60, 300, 1500))
-    const compensate = flag("compensate", 0.35)
-    const approval = random.maybe("approval", 0.08, () => 10)
+    const compensate = flag("compensate", 0.45)
+    const approval = random.maybe("approval", 0.12, () => 10)
     const atMostOnce = flag("atMostOnce", 0.1)
     return {
       takes,

@@ -134,7 +134,7 @@ export const FAULTS: Readonly<Record<string, Kind>> = {
     happen: (world, { millis = 0 }) => attempt(world, "prune", (app) => app.prune({ olderThan: millis })),
   }),
   deploy: kind<Change & Lasting & { flow: string; how?: keyof typeof STOPS | undefined }>({
-    weight: 5,
+    weight: 1,
     generate({ random, flow, newLeaf }) {
       const edit = random.weighted(EDITS)
       const node = random.pick(...nodesOf(flow.parts).filter((node) => EDITS[edit]?.fits(node)))

@@ -1,7 +1,10 @@
 // Sleeps, signals and children.
 import type { Timed } from "../code/primitives.js"
 import { ENDS, type Event, placeOf, type Ref, type RunRecord } from "../record.js"
-import { type Invariants, nodeOf, ofEachRun } from "./invariant.js"
+import { errorNameOf, type Invariants, nodeOf, ofEachRun } from "./invariant.js"
+
+/** The child has ended and cannot be resumed. The parent fails once for that, and the next resume launches another. */
+const CHILD_IS_GONE = ["RunCompensated", "RunConflict"]
 
 /** Whether the run was going at this tick, with no cancel on its way. */
 function isLeftGoing({ events }: RunRecord, tick: number): boolean {
@@ -67,6 +70,7 @@ export const WAITS: Invariants = {
         children.set(step, child)
         attached.add(step)
       } else if (kind === "step_cancelled" && attached.delete(step)) letGo(step, event)
+      else if (kind === "step_failed" && CHILD_IS_GONE.includes(errorNameOf(event) ?? "")) children.delete(step)
       else if (kind === "step_finished" || kind === "step_failed") attached.delete(step)
       else if (kind === "run_resumed")
         for (const ref of payload.reopen as Array<Ref>) attached.add(placeOf(event.round, ref))
