@@ -3,6 +3,7 @@ import { fileURLToPath } from "node:url"
 import { defineConfig } from "vitest/config"
 import { BaseSequencer, type TestSpecification } from "vitest/node"
 import { publicEntries } from "./scripts/entries.mjs"
+import { SQLITE_PACKAGE } from "./test/support/sqlite-package.mjs"
 
 // Tests import what is built, as users and child processes do. Node loads it three times as fast as Vite loads the source.
 const dist = fileURLToPath(new URL("dist", import.meta.url))
@@ -22,6 +23,7 @@ class LongestFirst extends BaseSequencer {
 export default defineConfig({
   resolve: {
     alias: [
+      { find: /^better-sqlite3$/, replacement: SQLITE_PACKAGE },
       ...publicEntries.map(({ specifier, name, file }) => ({
         find: new RegExp(`^${specifier}$`),
         replacement: `${dist}/${name}/${file}.js`,
@@ -43,7 +45,7 @@ export default defineConfig({
     // Tests reach only this machine, and Node reads these certificates at the start of every child process.
     env: { NODE_EXTRA_CA_CERTS: "" },
     sequence: { sequencer: LongestFirst },
-    server: { deps: { external: [new RegExp(`^${dist}/`)] } },
+    server: { deps: { external: [new RegExp(`^${dist}/`)], inline: ["@effect/sql-sqlite-node"] } },
     testTimeout: 120_000,
     hookTimeout: 60_000,
   },

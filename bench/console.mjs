@@ -7,11 +7,11 @@ import { createServer } from "node:http"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { fileURLToPath } from "node:url"
-import Sqlite from "better-sqlite3"
 import { defineFlow, open } from "stillrun"
 import { webConsole } from "stillrun/console"
 import { nodeHandler } from "stillrun/http"
 import { launchChromium } from "../test/console/chromium.mjs"
+import Sqlite from "../test/support/sqlite-package.mjs"
 import { fillRuns } from "./fill-runs.mjs"
 
 const [steps = 20_000, runs = 100_000] = process.argv.slice(2).map(Number)

@@ -4,8 +4,8 @@ import assert from "node:assert/strict"
 import { chmodSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
-import Sqlite from "better-sqlite3"
 import { busyAsync, busySync, openRecorder } from "stillrun/recorder"
+import Sqlite from "../test/support/sqlite-package.mjs"
 
 /** Each breaks the ledger, and may give a function that mends what would outlast the case. */
 const faults = {

@@ -3,8 +3,8 @@
 import { mkdtempSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
-import Sqlite from "better-sqlite3"
 import { defineFlow, open } from "stillrun"
+import Sqlite from "../test/support/sqlite-package.mjs"
 import { fillRuns } from "./fill-runs.mjs"
 
 const runs = Number(process.argv[2] ?? 1_000_000)

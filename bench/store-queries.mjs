@@ -3,13 +3,13 @@
 import { mkdtempSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
-import Sqlite from "better-sqlite3"
 import * as Effect from "effect/Effect"
 import pg from "pg"
 import { Store } from "stillrun/ledger"
 import { PostgresStore } from "stillrun/postgres"
 import { SqliteStore } from "stillrun/sqlite"
 import { postgresBin, startPostgres } from "../test/support/postgres-server.mjs"
+import Sqlite from "../test/support/sqlite-package.mjs"
 import { fillRuns } from "./fill-runs.mjs"
 
 const RUNS = Number(process.argv[2] ?? 1_000_000)

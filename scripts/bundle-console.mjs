@@ -4,6 +4,7 @@ import { extname, join } from "node:path"
 import { fileURLToPath } from "node:url"
 import { buildSync } from "esbuild"
 import { root } from "./entries.mjs"
+import { licencesOf } from "./licences.mjs"
 
 const ui = join(root, "packages", "console", "ui")
 const target = join(root, "packages", "console", "src", "assets.js")
@@ -15,15 +16,6 @@ function isFresh() {
   )
   const changedAt = Math.max(...[...sources, fileURLToPath(import.meta.url)].map((file) => statSync(file).mtimeMs))
   return existsSync(target) && statSync(target).mtimeMs > changedAt
-}
-
-function licences(inputs) {
-  const bundled = inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? [])
-  // dagre's own bundle has graphlib inside it.
-  return [...new Set([...bundled, "node_modules/@dagrejs/graphlib"])].sort().map((folder) => {
-    const { name, version } = JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"))
-    return `${name} ${version}\n\n${readFileSync(join(root, folder, "LICENSE"), "utf8").trim()}\n`
-  })
 }
 
 /** Calls `write(path, text)` with the module, unless it is newer than its sources. Tells whether it did. */
@@ -39,11 +31,11 @@ export function bundleConsole(write) {
     format: "esm",
     ...{ bundle: true, minify: true, metafile: true, write: false, logLevel: "silent" },
   })
-  const output = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.entries(inputs))
   const files = [
     ["index.html", readFileSync(join(ui, "index.html"), "utf8")],
     ["assets/icon.svg", readFileSync(join(ui, "icon.svg"), "utf8")],
-    ["assets/licences.txt", licences(output.flatMap(([path, use]) => (use.bytesInOutput ? path : []))).join("\n\n")],
+    // dagre's own bundle has graphlib inside it.
+    ["assets/licences.txt", licencesOf(metafile, "node_modules/@dagrejs/graphlib")],
     ...outputFiles.map(({ path, text }) => [`assets/console${extname(path)}`, text]),
   ].map(([path, text]) => [path, { type: `${TYPES[extname(path)] ?? "text/plain"}; charset=utf-8`, text }])
   write(target, `export const assets = new Map(${JSON.stringify(files)})\n`)

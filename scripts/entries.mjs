@@ -1,9 +1,11 @@
-import { readFileSync } from "node:fs"
+import { readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { fileURLToPath } from "node:url"
 
 export const root = fileURLToPath(new URL("..", import.meta.url))
 export const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"))
+export const packageNames = readdirSync(join(root, "packages"))
+export const manifestOf = (name) => JSON.parse(readFileSync(join(root, "packages", name, "package.json"), "utf8"))
 
 /** Each name that users import, such as `stillrun/core`, with its source file. */
 export const publicEntries = Object.entries(manifest.exports).flatMap(([subpath, target]) => {

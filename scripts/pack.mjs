@@ -1,96 +1,43 @@
-// Packs what is built: the root package `stillrun`, and each `@stillrun/*` by itself. Their manifests come from the
-// root's and from what the code imports, so no list of dependencies is kept twice.
+// Packs what is built: the root package `stillrun`, and each `@stillrun/*` with the manifest that is in its folder.
 import { execFileSync } from "node:child_process"
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
-import { isBuiltin } from "node:module"
 import { tmpdir } from "node:os"
 import { dirname, join, relative, resolve, sep } from "node:path"
 import { fileURLToPath } from "node:url"
-import ts from "typescript"
-import { manifest, publicEntries, root } from "./entries.mjs"
-import { packageNames, writeWhole } from "./transpile.mjs"
-
-/** Loaded only for a `postgres://` URL, with a message if it is missing. */
-const OPTIONAL = { sdk: "@stillrun/postgres" }
-
-const writeManifest = (folder, fields) =>
-  writeFileSync(join(folder, "package.json"), `${JSON.stringify(fields, null, 2)}\n`)
+import { manifest, manifestOf, packageNames, publicEntries, root } from "./entries.mjs"
+import { writeWhole } from "./transpile.mjs"
 
 function stageRoot(folder) {
   const { scripts, devDependencies, ...published } = manifest
   for (const file of [...manifest.files, "README.md", "LICENSE"]) {
     cpSync(join(root, file), join(folder, file), { recursive: true })
   }
-  writeManifest(folder, published)
+  writeFileSync(join(folder, "package.json"), `${JSON.stringify(published, null, 2)}\n`)
 }
 
-/** By the parser, because `ts.preProcessFile` loses its way in regular expressions. */
-function importsOf(file, code) {
-  const found = []
-  const visit = (node) => {
-    const isCall = ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.ImportKeyword
-    const named = isCall ? node.arguments[0] : ts.isImportTypeNode(node) ? node.argument.literal : node.moduleSpecifier
-    if (named && ts.isStringLiteral(named)) found.push(named.text)
-    ts.forEachChild(node, visit)
+/** Copies a package's part of `dist` or `dist/cjs`, naming its siblings as packages again. */
+function copyCode(name, dist, folder) {
+  const base = join(root, dist)
+  for (const file of readdirSync(join(base, name), { recursive: true }).filter((file) => /\.\w+$/.test(file))) {
+    const path = join(base, name, file)
+    const code = readFileSync(path, "utf8").replace(
+      /(from |import |import\(|require\()"(\.\.\/[^"]+\.js)"/g,
+      (all, keyword, given) => {
+        const [sibling, target] = relative(base, resolve(dirname(path), given)).split(sep)
+        return sibling === name ? all : `${keyword}"@stillrun/${sibling}/internal/${target}"`
+      },
+    )
+    writeWhole(join(folder, dist, name, file), code)
   }
-  visit(ts.createSourceFile(file, code, ts.ScriptTarget.Latest))
-  return found
-}
-
-/** Copies a package's part of dist, naming its siblings as packages again. It gives the packages that are imported. */
-function copyCode(name, folder) {
-  const imported = new Set()
-  const dist = join(root, "dist")
-  for (const file of readdirSync(join(dist, name), { recursive: true }).filter((file) => /\.\w+$/.test(file))) {
-    const path = join(dist, name, file)
-    let code = readFileSync(path, "utf8")
-    for (const given of /\.[jt]s$/.test(file) ? importsOf(file, code) : []) {
-      let specifier = given
-      if (given.startsWith(".")) {
-        const [sibling, target] = relative(dist, resolve(dirname(path), given)).split(sep)
-        if (sibling === name) continue
-        specifier = `@stillrun/${sibling}/internal/${target}`
-        code = code.replaceAll(`"${given}"`, `"${specifier}"`)
-      }
-      if (!isBuiltin(specifier)) imported.add(/^(@[^/]+\/)?[^/]+/.exec(specifier)[0])
-    }
-    writeWhole(join(folder, "dist", name, file), code)
-  }
-  return [...imported].sort()
-}
-
-function versionOf(dependency) {
-  const version = dependency.startsWith("@stillrun/") ? manifest.version : manifest.dependencies[dependency]
-  if (version === undefined) throw new Error(`${dependency} is imported, but it is not in the root's dependencies.`)
-  return version
 }
 
 function stagePackage(name, folder) {
-  const { description } = JSON.parse(readFileSync(join(root, "packages", name, "package.json"), "utf8"))
-  const imported = copyCode(name, folder)
-  const peers = imported.filter((one) => one === "effect" || one === OPTIONAL[name])
-  const types = imported.map((one) => `@types/${one}`).filter((one) => one in manifest.dependencies)
-  const exported = publicEntries.filter((entry) => entry.name === name)
-  const target = (file) => ({ types: `./dist/${name}/${file}.d.ts`, default: `./dist/${name}/${file}.js` })
-  const withVersions = (names) => Object.fromEntries(names.map((one) => [one, versionOf(one)]))
-  const { version, license, type, engines, bin } = manifest
-  writeManifest(folder, {
-    ...{ name: `@stillrun/${name}`, version, description, license, type, engines },
-    types: target(exported[0].file).types,
-    exports: {
-      ...Object.fromEntries(exported.map(({ file }, index) => [index === 0 ? "." : `./${file}`, target(file)])),
-      // For siblings of the same version. Nothing under it is promised.
-      "./internal/*": `./dist/${name}/*`,
-    },
-    bin: name === "cli" ? bin : undefined,
-    dependencies: withVersions([...imported.filter((one) => !peers.includes(one)), ...types]),
-    peerDependencies: withVersions(peers),
-    peerDependenciesMeta: OPTIONAL[name] && { [OPTIONAL[name]]: { optional: true } },
-    publishConfig: { access: "public" },
-  })
-  cpSync(join(root, "LICENSE"), join(folder, "LICENSE"))
-  const same = `The package \`stillrun\` has the same code as \`${exported[0].specifier}\`, and the manual.`
-  writeFileSync(join(folder, "README.md"), `# @stillrun/${name}\n\n${description}.\n\n${same}\n`)
+  for (const dist of ["dist", "dist/cjs"]) copyCode(name, dist, folder)
+  for (const file of ["LICENSE", "dist/cjs/package.json"]) cpSync(join(root, file), join(folder, file))
+  cpSync(join(root, "packages", name, "package.json"), join(folder, "package.json"))
+  const { specifier } = publicEntries.find((entry) => entry.name === name)
+  const same = `The package \`stillrun\` has the same code as \`${specifier}\`, and the manual.`
+  writeFileSync(join(folder, "README.md"), `# @stillrun/${name}\n\n${manifestOf(name).description}.\n\n${same}\n`)
 }
 
 /** Writes the tarballs into `destination`, and gives their paths, the root's first. */

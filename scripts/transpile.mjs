@@ -1,25 +1,27 @@
 // Bundles each packages/<name>/src into dist/<name>, without type checks. Only changed packages are written.
 // Node pays for each module, whatever its size: with a file per source, `import "stillrun"` took 485 ms, not 385.
-import { existsSync, mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from "node:fs"
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs"
 import { dirname, join, relative } from "node:path"
 import { fileURLToPath } from "node:url"
-import { buildSync } from "esbuild"
+import { buildSync, transformSync } from "esbuild"
 import { bundleConsole } from "./bundle-console.mjs"
-import { root } from "./entries.mjs"
+import { manifest, manifestOf, packageNames, root } from "./entries.mjs"
+import { licencesOf } from "./licences.mjs"
 
 /** Besides index.ts and public.ts, the files that are loaded by their path. */
 const OTHER_ENTRIES = {
   cli: ["bin", "hook"],
   core: ["ids"],
+  engine: ["workflow"],
   pipeline: ["json"],
   recorder: ["hook"],
   sdk: ["effect"],
+  sqlite: ["driver"],
   stage: ["child", "load-hooks", "load-native"],
   testing: ["coding/scripted-agent-main"],
 }
 
-export { root }
-export const packageNames = readdirSync(join(root, "packages"))
+export { packageNames, root }
 
 /** Rewrites imports of sibling packages as relative ones, so that the root package stands alone. */
 export function linkSiblings(code, target) {
@@ -44,8 +46,22 @@ export function sourcesOf(name) {
     .map((file) => ({ source: join(folder, file), file: file.replace(/\.ts$/, ".js") }))
 }
 
+/** A package's `devDependencies` are copied into it, and the rest is installed with it. */
+function externalsOf(name) {
+  const { dependencies, peerDependencies, optionalDependencies, devDependencies = {} } = manifestOf(name)
+  const installed = { ...manifest.dependencies, ...dependencies, ...peerDependencies, ...optionalDependencies }
+  return ["@stillrun/*", ...Object.keys(installed).filter((one) => !(one in devDependencies))]
+}
+
+/** Not bundled, which would put a stand-in in the place of its `require`. */
+function writeBundlePrelude() {
+  const { code } = transformSync(readFileSync(join(root, "packages/core/src/prelude.ts")), { loader: "ts" })
+  writeWhole(join(root, "dist/core/prelude.js"), code)
+}
+
 function bundle(name) {
-  const { outputFiles } = buildSync({
+  if (name === "core") writeBundlePrelude()
+  const { outputFiles, metafile } = buildSync({
     absWorkingDir: root,
     entryPoints: ["index", "public", ...(OTHER_ENTRIES[name] ?? [])]
       .map((file) => join(root, "packages", name, "src", `${file}.ts`))
@@ -54,7 +70,9 @@ function bundle(name) {
     entryNames: "[name]",
     bundle: true,
     splitting: true,
-    packages: "external",
+    external: externalsOf(name),
+    mainFields: ["module", "main"],
+    metafile: true,
     // The repository's own would resolve siblings to their source.
     tsconfigRaw: {},
     format: "esm",
@@ -63,6 +81,8 @@ function bundle(name) {
     write: false,
     logLevel: "silent",
   })
+  const licences = licencesOf(metafile)
+  if (licences) writeWhole(join(root, "dist", name, "licences.txt"), licences)
   // Chunks go first, so that no entry names a file that is not there yet.
   const isChunk = ({ path }) => /-[A-Z0-9]{8}\.js$/.test(path)
   for (const { path, text } of outputFiles.sort((a, b) => isChunk(b) - isChunk(a))) {

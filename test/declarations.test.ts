@@ -5,7 +5,8 @@ import { expect, test } from "vitest"
 import { manifest, publicEntries, root } from "../scripts/entries.mjs"
 
 /** Users do not get a development dependency, so a declaration that needs one breaks `skipLibCheck: false`. */
-const isUntyped = (specifier: string) => `@types/${specifier}` in manifest.devDependencies
+const isUntyped = (specifier: string) =>
+  [specifier, `@types/${specifier}`].some((name) => name in manifest.devDependencies)
 
 function sourceOf(specifier: string, from: string): string | undefined {
   if (specifier.startsWith(".")) return join(dirname(from), specifier.replace(/\.js$/, ".ts"))

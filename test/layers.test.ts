@@ -17,6 +17,7 @@ const ORDER = [
     "flow",
     "engine",
     "runs",
+    "lite",
   ],
   ...["stage", "triggers", "pipeline", "coding", "sdk", "otel", "http", "testing", "console", "cli"],
 ]
@@ -50,7 +51,8 @@ it("keeps core free of Node, barrels out of the library, and @effect/workflow in
   ).toEqual([])
   expect(
     imports.filter(
-      ({ file, target }) => target.startsWith("@effect/workflow") && !/^(engine\/workflow\/|sdk\/layer)/.test(file),
+      ({ file, target }) =>
+        target.startsWith("@effect/workflow") && !/^(engine\/workflow\/|sdk\/(layer|features))/.test(file),
     ),
   ).toEqual([])
 })

@@ -2,7 +2,7 @@
 // one turn of the event loop share a commit. It keeps nothing that could take a run up again.
 import { statSync } from "node:fs"
 import { join } from "node:path"
-import Sqlite from "better-sqlite3"
+import Sqlite from "../../test/support/sqlite-package.mjs"
 
 export async function open(dir, probe) {
   const file = join(dir, "raw.db")

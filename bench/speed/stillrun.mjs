@@ -50,7 +50,7 @@ const effectFlows = (probe) => [
 ]
 
 async function sqliteBytes(file) {
-  const db = new (await import("better-sqlite3")).default(file)
+  const db = new (await import("../../test/support/sqlite-package.mjs")).default(file)
   const bytes = db.prepare("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").pluck().get()
   db.close()
   return bytes

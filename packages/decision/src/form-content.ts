@@ -17,7 +17,7 @@ const MAX_FORMATTED = 8192
 
 /** Loads the checks of JSON Schema's formats. */
 export async function loadFormats(): Promise<FormatCheck> {
-  const { fullFormats } = await import("ajv-formats/dist/formats.js")
+  const { fullFormats } = await import("./formats.js")
   type Check = RegExp | ((value: string) => boolean)
   return (format, value) => {
     const definition = fullFormats[format] as Check | { validate: Check }

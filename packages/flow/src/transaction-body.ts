@@ -3,6 +3,7 @@ import type { SqlClient } from "@effect/sql/SqlClient"
 import { FlowMisuse, hasTag } from "@stillrun/core"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
+import { globalValue } from "effect/GlobalValue"
 import * as Runtime from "effect/Runtime"
 import { outcomeOf } from "./effect-work.js"
 import { ActivityContext } from "./services.js"
@@ -17,9 +18,15 @@ export type Sql = <Row = Record<string, unknown>>(
 const SqlClientTag = Context.GenericTag<SqlClient>("@effect/sql/SqlClient")
 const InTransactionStep = Context.GenericTag<string>("stillrun/InTransactionStep")
 
-/** It slows every promise of the process while it is enabled, so it is enabled only while a body runs. */
-const asyncBody = new AsyncLocalStorage<{ step: string | undefined }>()
-let asyncBodies = 0
+/**
+ * The storage slows every promise of the process while it is enabled, so it is enabled only while a body runs. It is
+ * global, because a flow and its app may come from two copies of stillrun.
+ */
+const bodies = globalValue("stillrun/transaction/bodies", () => ({
+  storage: new AsyncLocalStorage<{ step: string | undefined }>(),
+  running: 0,
+}))
+const asyncBody = bodies.storage
 
 /** Fails inside a `transaction` step, where a call to stillrun would wait for the lock that the step holds. */
 export const outsideTransaction: Effect.Effect<void> = Effect.withFiberRuntime((fiber) => {
@@ -63,12 +70,12 @@ export const asyncTransaction = (body: (sql: Sql) => unknown): Effect.Effect<unk
       // The driver's error says what is wrong; @effect/sql's wrapper only says that something is.
       throw (hasTag(outcome.error, "SqlError") && (outcome.error as { cause?: unknown }).cause) || outcome.error
     }
-    asyncBodies++
+    bodies.running++
     return yield* Effect.ensuring(
       Effect.tryPromise({ try: () => asyncBody.run(state, async () => body(sql)), catch: (error) => error }),
       Effect.sync(() => {
         state.step = undefined
-        if (--asyncBodies === 0) asyncBody.disable()
+        if (--bodies.running === 0) asyncBody.disable()
       }),
     )
   }) as Effect.Effect<unknown, unknown>

@@ -6,6 +6,7 @@ import type * as Effect from "effect/Effect"
 import type { Exit } from "effect/Exit"
 import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
+import "./effect-version.js"
 import type {
   Claim,
   ClaimRequest,

@@ -1,3 +1,4 @@
+export { type PipelineMethods, pipelineMethods } from "./feature.js"
 export { readPipelineFile } from "./files.js"
 export { installPipelines, type PipelineOptions, pipelinesLayer } from "./layer.js"
 export { isPipelineFlow } from "./parts.js"

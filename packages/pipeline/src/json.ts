@@ -1,6 +1,6 @@
 // JSON as people write it. It is an entry of its own, so that its parser is loaded only when there is text to read.
 import { InvalidInput, quote } from "@stillrun/core"
-import jsonc from "jsonc-parser"
+import * as jsonc from "jsonc-parser"
 
 const MAX_DEPTH = 1000
 

@@ -1,6 +1,7 @@
 export { type HttpToolOptions, httpTool } from "./built-in/http.js"
 export type * from "./definition.js"
 export * from "./errors.js"
+export { withPipelines } from "./feature.js"
 export { type McpOptions, mcpTools } from "./mcp/mcp-tools.js"
 export * from "./service.js"
 export { Sink, type SinkBatch, type SinkOutcome, type SinkService } from "./sink.js"

@@ -1,1 +1,3 @@
+import "@stillrun/core/prelude"
+
 export { type PostgresOptions, PostgresStore, type PostgresStoreOptions } from "./postgres-store.js"

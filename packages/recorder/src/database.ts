@@ -3,9 +3,9 @@
 import { dirname } from "node:path"
 import { setTimeout as sleep } from "node:timers/promises"
 import type { FoundEvent, RecordedEvent } from "@stillrun/ledger"
-import type { Database } from "better-sqlite3"
+import { type Connection, codeOf, firstValue, loadDriver, SYNC_EVERY_COMMIT } from "@stillrun/sqlite/driver"
 import type { EventFilter } from "./event.js"
-import { codeOf, makeFolder } from "./paths.js"
+import { makeFolder } from "./paths.js"
 
 /** The format that these statements are written for. */
 const FORMAT = 1
@@ -23,16 +23,15 @@ export async function patiently<A>(deadline: number, action: () => A): Promise<A
   }
 }
 
-function formatOf(db: Database): number {
-  if (!db.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'stillrun_migrations'").get()) return 0
-  return Number(db.prepare("SELECT max(version) FROM stillrun_migrations").pluck().get())
+function formatOf(db: Connection): number {
+  if (!firstValue(db, "SELECT 1 FROM sqlite_schema WHERE name = 'stillrun_migrations'")) return 0
+  return Number(firstValue(db, "SELECT max(version) FROM stillrun_migrations"))
 }
 
 /** Connects to the ledger. Unless `readonly`, it creates and upgrades it. Rejects if it cannot be used. */
-export async function connect(path: string, deadline: number, readonly: boolean): Promise<Database> {
+export async function connect(path: string, deadline: number, readonly: boolean): Promise<Connection> {
   if (!readonly) makeFolder(dirname(path))
-  const { default: Sqlite } = await import("better-sqlite3")
-  const db = new Sqlite(path, { readonly, timeout: 0 })
+  const db = (await loadDriver())(path, { readonly })
   try {
     let format = await patiently(deadline, () => formatOf(db))
     if (format < FORMAT && !readonly) {
@@ -41,7 +40,7 @@ export async function connect(path: string, deadline: number, readonly: boolean)
     }
     if (format > FORMAT) throw new Error("it was written by a newer stillrun. Upgrade stillrun.")
     if (format < FORMAT) throw new Error("it holds no stillrun ledger.")
-    if (!readonly) await patiently(deadline, () => db.pragma("synchronous = FULL"))
+    if (!readonly) await patiently(deadline, () => db.exec(SYNC_EVERY_COMMIT.join(";")))
     return db
   } catch (error) {
     db.close()
@@ -53,22 +52,30 @@ export async function connect(path: string, deadline: number, readonly: boolean)
  * Stores events in order, in one synced commit, up to the first that the database refuses for what it holds. Gives how
  * many that was. Throws, having stored none, if the database itself is at fault.
  */
-export function insert(db: Database, events: ReadonlyArray<RecordedEvent>): number {
+export function insert(db: Connection, events: ReadonlyArray<RecordedEvent>): number {
   const statement = db.prepare(`INSERT INTO stillrun_events
     (position, at, id, kind, source, payload, machine, project, project_local, checkout, branch, session, task)
-    VALUES ((SELECT min(0, coalesce(min(position), 0)) - 1 FROM stillrun_events), @at, @id, @kind, @source, @payload,
-      @machine, @project, @projectLocal, @checkout, @branch, @session, @task) ON CONFLICT DO NOTHING`)
+    VALUES ((SELECT min(0, coalesce(min(position), 0)) - 1 FROM stillrun_events),
+      ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`)
   const isRefused = (event: RecordedEvent): boolean => {
+    const { at, id, kind, source, payload, machine, project, projectLocal, checkout, branch, session, task } = event
+    const place = [machine, project, Number(projectLocal), checkout, branch, session, task]
     try {
-      statement.run({ ...event, payload: JSON.stringify(event.payload), projectLocal: Number(event.projectLocal) })
+      statement.run([at, id, kind, source, JSON.stringify(payload), ...place])
       return false
     } catch (error) {
-      if (db.inTransaction && /^SQLITE_(CONSTRAINT|TOOBIG|MISMATCH)/.test(codeOf(error))) return true
+      if (db.inTransaction() && /^SQLITE_(CONSTRAINT|TOOBIG|MISMATCH)/.test(codeOf(error))) return true
       throw error
     }
   }
-  const refused = db.transaction(() => events.findIndex(isRefused)).immediate()
-  return refused === -1 ? events.length : refused
+  db.exec("BEGIN IMMEDIATE")
+  try {
+    const refused = events.findIndex(isRefused)
+    db.exec("COMMIT")
+    return refused === -1 ? events.length : refused
+  } finally {
+    if (db.inTransaction()) db.exec("ROLLBACK")
+  }
 }
 
 function matching(filter: EventFilter): { readonly sql: string; readonly params: Array<unknown> } {
@@ -84,7 +91,7 @@ function matching(filter: EventFilter): { readonly sql: string; readonly params:
 }
 
 /** The events that match, of runs too, by ascending id. */
-export function select(db: Database, filter: EventFilter): Array<FoundEvent> {
+export function select(db: Connection, filter: EventFilter): Array<FoundEvent> {
   const { sql, params } = matching(filter)
   const place = ["machine", "project", "checkout", "branch", "session", "task"].map(
     (key) => `coalesce(${key}, '') AS ${key}`,
@@ -93,7 +100,7 @@ export function select(db: Database, filter: EventFilter): Array<FoundEvent> {
     .prepare(`SELECT id, at, kind, source, payload, ${place.join(", ")}, project_local AS projectLocal,
       position & 4294967295 AS seq, (SELECT r.id FROM stillrun_runs r WHERE r.num = e.position >> 32) AS runId
       ${sql} ORDER BY e.id LIMIT ?`)
-    .all(...params) as Array<Record<string, unknown>>
+    .objects(params)
   return rows.map(({ runId, seq, ...row }) => ({
     ...(row as unknown as RecordedEvent),
     projectLocal: row.projectLocal === 1,
@@ -103,10 +110,7 @@ export function select(db: Database, filter: EventFilter): Array<FoundEvent> {
 }
 
 /** How many events `select` would give. */
-export function count(db: Database, filter: EventFilter): number {
+export function count(db: Connection, filter: EventFilter): number {
   const { sql, params } = matching(filter)
-  return db
-    .prepare(`SELECT count(*) FROM (SELECT 1 ${sql} LIMIT ?)`)
-    .pluck()
-    .get(...params) as number
+  return firstValue(db, `SELECT count(*) FROM (SELECT 1 ${sql} LIMIT ?)`, params) as number
 }

@@ -1,7 +1,8 @@
 import { linkSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { ulid } from "@stillrun/core/ids"
-import { codeOf, ledgerPath, makeFolder } from "./paths.js"
+import { codeOf } from "@stillrun/sqlite/driver"
+import { ledgerPath, makeFolder } from "./paths.js"
 
 /** Writes the text under another name and lets `place` give it its own, so that it is never seen half written. */
 function publish(file: string, text: string, place: (from: string, to: string) => void): void {

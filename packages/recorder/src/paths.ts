@@ -13,6 +13,3 @@ export function ledgerPath(path?: string): string {
 export function makeFolder(dir: string): void {
   mkdirSync(dir, { recursive: true, mode: 0o750 })
 }
-
-/** The `code` of an error of Node's or SQLite's, or an empty string. */
-export const codeOf = (error: unknown): string => String((error as { code?: unknown } | undefined)?.code ?? "")

@@ -1,6 +1,6 @@
 import { dirname } from "node:path"
 import type { FoundEvent, RecordedEvent } from "@stillrun/ledger"
-import type { Database } from "better-sqlite3"
+import { type Connection, watchFiles } from "@stillrun/sqlite/driver"
 import type { DurationInput } from "effect/Duration"
 import { connect, insert, patiently, select } from "./database.js"
 import { completeEvent, type EventFilter, type EventInput } from "./event.js"
@@ -37,7 +37,8 @@ export const deadlineIn = (busy: number): number => performance.now() + busy - M
 /** The database with the spool behind it. Nothing here throws or rejects. Deadlines are by `performance.now()`. */
 export class Sink {
   readonly path: string
-  private db: Database | undefined
+  private db: Connection | undefined
+  private lostFile = watchFiles()
   private machine: string | undefined
   private last: Promise<unknown> = Promise.resolve()
 
@@ -52,8 +53,12 @@ export class Sink {
     return result
   }
 
+  /** Connects, unless it is connected to the file that is at the path now. */
   async open(deadline: number): Promise<void> {
-    this.db ??= await connect(this.path, deadline, false).catch(() => undefined)
+    if (this.lostFile() !== undefined) this.close()
+    if (this.db) return
+    this.db = await connect(this.path, deadline, false).catch(() => undefined)
+    this.lostFile = watchFiles(this.path, `${this.path}-wal`)
   }
 
   /** Fills the missing fields, and drops the events that cannot be stored. */

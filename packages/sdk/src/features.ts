@@ -1,36 +1,32 @@
-// Puts triggers, stages and pipelines on top of the runtime.
+// Puts triggers, stages, pipelines and plain workflows on top of the runtime.
 import { resolve } from "node:path"
-import type { Decisions } from "@stillrun/decision"
-import type { Engine } from "@stillrun/engine"
-import { ConfigDir, type FlowRegistry, type Signals, StageRegistry } from "@stillrun/flow"
-import type { Ledger } from "@stillrun/ledger"
+import type { WorkflowEngine } from "@effect/workflow/WorkflowEngine"
+import { workflowEngineLayer } from "@stillrun/engine/workflow"
+import { ConfigDir, type Signals, type StageRegistry } from "@stillrun/flow"
+import type { LiteServices } from "@stillrun/lite"
 import { type Pipelines, pipelinesLayer, type ToolRegistry } from "@stillrun/pipeline"
-import { Runs } from "@stillrun/runs"
-import { StepRunner } from "@stillrun/stage"
-import { explainingTicks, type Scheduler, Triggers } from "@stillrun/triggers"
-import * as Effect from "effect/Effect"
+import type { Runs } from "@stillrun/runs"
+import { type StepRunner, stagesLayer } from "@stillrun/stage"
+import { type Scheduler, type Triggers, triggersLayer } from "@stillrun/triggers"
 import * as Layer from "effect/Layer"
-import * as Option from "effect/Option"
 import type { StillrunOptions } from "./settings.js"
 
 /** The services of triggers, stages and pipelines. */
 export type FeatureServices = Triggers | Scheduler | Signals | StepRunner | StageRegistry | Pipelines | ToolRegistry
 
-/** Those services, and a `Runs` whose `explain` knows of ticks. A `StepRunner` that the host provides is kept. */
+/** Those services, without the code of `dir` and the tools. */
 export function featuresLayer({
   dir,
   triggers,
-}: StillrunOptions): Layer.Layer<FeatureServices | Runs, never, Runs | Ledger | Engine | FlowRegistry | Decisions> {
-  const stepRunner = Effect.map(Effect.serviceOption(StepRunner), (given) =>
-    Option.isSome(given) ? Layer.succeed(StepRunner, given.value) : StepRunner.process,
-  )
+}: StillrunOptions): Layer.Layer<FeatureServices | WorkflowEngine | Runs, never, LiteServices> {
   return Layer.mergeAll(
     Layer.provideMerge(
       pipelinesLayer(dir && resolve(dir)),
-      Triggers.layer(typeof triggers === "object" ? triggers : { scheduled: triggers }),
+      triggersLayer(typeof triggers === "object" ? triggers : { scheduled: triggers }),
     ),
-    Layer.effect(Runs, Effect.flatMap(Runs, explainingTicks)),
-    Layer.unwrapEffect(stepRunner),
-    Layer.sync(StageRegistry, () => new Map()),
-  ).pipe(Layer.provideMerge(dir === undefined ? Layer.empty : Layer.succeed(ConfigDir, resolve(dir))))
+    stagesLayer,
+  ).pipe(
+    Layer.provideMerge(dir === undefined ? Layer.empty : Layer.succeed(ConfigDir, resolve(dir))),
+    Layer.provideMerge(workflowEngineLayer),
+  )
 }

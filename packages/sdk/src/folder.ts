@@ -1,20 +1,20 @@
 // The code of a `.stillrun` folder, together with the flows and stages that are given in options.
 import { honourWorktreeTags } from "@stillrun/coding"
-import { describeError, InvalidInput, quote } from "@stillrun/core"
-import { type AnyFlow, type AnyStage, type FlowRegistry, isStage, StageRegistry } from "@stillrun/flow"
+import { describeError, InvalidInput } from "@stillrun/core"
+import type { AnyFlow, AnyStage, FlowRegistry, StageRegistry } from "@stillrun/flow"
 import type { PipelineOptions, ToolRegistry } from "@stillrun/pipeline"
-import { loadFolder } from "@stillrun/stage"
-import { parseSchedule, readSettings } from "@stillrun/triggers"
+import { checkStages, loadFolder, platformLayer, registerStages } from "@stillrun/stage"
+import { checkSchedules, parseSchedule, readSettings } from "@stillrun/triggers"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { platformLayer } from "./platform.js"
 import { installTools } from "./tool-files.js"
 
 /** What an app is made of. */
 export interface Project {
+  /** Those of the folder. */
   readonly flows: ReadonlyArray<AnyFlow>
   /** Registers the stages. */
-  readonly stages: Layer.Layer<never, never, StageRegistry>
+  readonly stages: Effect.Effect<unknown, never, StageRegistry>
   /** The services of `layer.ts`. */
   readonly layer: Layer.Layer<never, unknown>
 }
@@ -25,25 +25,17 @@ export const loadProject = (
   given: ReadonlyArray<AnyFlow>,
 ): Effect.Effect<Project, InvalidInput> =>
   Effect.gen(function* () {
-    if (!Array.isArray(stages) || !stages.every(isStage)) {
-      return yield* new InvalidInput({
-        message: `stages must be an array of what defineStage returns, but it is ${quote(stages)}.`,
-      })
-    }
+    yield* checkStages(stages)
     const folder = dir === undefined ? undefined : yield* loadFolder(dir)
     if (folder !== undefined) yield* readSettings(folder.dir)
-    const loaded = (folder?.flows ?? []).map(({ path, flow }) => ({
-      flow: honourWorktreeTags(flow),
-      what: `${path}: the schedule`,
-    }))
-    const flows = [...loaded, ...given.map((flow) => ({ flow, what: `The schedule of flow "${flow.name}"` }))]
-    for (const { flow, what } of flows) if (flow.schedule !== undefined) yield* parseSchedule(what, flow.schedule)
-    const all = [...(folder?.stages ?? []), ...stages]
+    const loaded = folder?.flows ?? []
+    for (const { path, flow } of loaded) {
+      if (flow.schedule !== undefined) yield* parseSchedule(`${path}: the schedule`, flow.schedule)
+    }
+    yield* checkSchedules(given)
     return {
-      flows: flows.map(({ flow }) => flow),
-      stages: Layer.effectDiscard(
-        Effect.map(StageRegistry, (registry) => all.map((stage) => registry.set(stage.name, stage))),
-      ),
+      flows: loaded.map(({ flow }) => honourWorktreeTags(flow)),
+      stages: registerStages([...(folder?.stages ?? []), ...stages]),
       layer: folder?.layer ?? Layer.empty,
     }
   })
@@ -67,7 +59,7 @@ export const folderLayer = ({
             (error) => new InvalidInput({ message: `The layer of ${dir} failed: ${describeError(error)}` }),
           ),
         ),
-        Layer.provide([stages, platformLayer]),
+        Layer.provide([Layer.effectDiscard(stages), platformLayer]),
       ),
     ),
   )

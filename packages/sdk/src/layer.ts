@@ -1,46 +1,27 @@
 import type { WorkflowEngine } from "@effect/workflow/WorkflowEngine"
-import { checkOptions, type InvalidInput } from "@stillrun/core"
-import { Decisions, type Waiter } from "@stillrun/decision"
-import { Engine, workflowEngineLayer } from "@stillrun/engine"
-import { FlowRegistry } from "@stillrun/flow"
-import { Ledger, type Store } from "@stillrun/ledger"
-import { observersLayer, Runs } from "@stillrun/runs"
+import type { InvalidInput } from "@stillrun/core"
+import type { Store } from "@stillrun/ledger"
+import { type LiteServices, RUNTIME_OPTIONS, runtimeLayer } from "@stillrun/lite"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { type FeatureServices, featuresLayer } from "./features.js"
 import { folderLayer } from "./folder.js"
-import { LAYER_OPTIONS, type StillrunOptions, settingsOf } from "./settings.js"
+import { checkFeatureOptions, type StillrunOptions } from "./settings.js"
 import { installTools } from "./tool-files.js"
 
 /** What `Stillrun.layer` provides. */
-export type StillrunServices =
-  Runs | Decisions | Waiter | FlowRegistry | WorkflowEngine | Ledger | Engine | FeatureServices
-
-/** `Stillrun.layer` without the code of `dir` and the tools, which `open` loads by itself. */
-export function runtimeLayer(options: StillrunOptions): Layer.Layer<StillrunServices, InvalidInput, Store> {
-  const check = () => {
-    checkOptions("Stillrun.layer", options, LAYER_OPTIONS)
-    return settingsOf(options)
-  }
-  return Layer.unwrapEffect(
-    Effect.map(Effect.try({ try: check, catch: (error) => error as InvalidInput }), (settings) =>
-      featuresLayer(options).pipe(
-        Layer.provideMerge(Layer.mergeAll(Runs.layer(settings), workflowEngineLayer)),
-        Layer.provideMerge(Layer.merge(Engine.layer(settings), Decisions.layer({ policy: settings.approvalPolicy }))),
-        Layer.provide(observersLayer(options.observers ?? [])),
-        Layer.provideMerge(Layer.merge(Ledger.layer(settings), Layer.fresh(FlowRegistry.layer))),
-      ),
-    ),
-  )
-}
+export type StillrunServices = LiteServices | WorkflowEngine | FeatureServices
 
 function layer(options: StillrunOptions = {}): Layer.Layer<StillrunServices, InvalidInput, Store> {
-  const runtime = runtimeLayer(options)
+  const services = () => {
+    checkFeatureOptions("Stillrun.layer", options, RUNTIME_OPTIONS)
+    return Layer.provideMerge(featuresLayer(options), runtimeLayer(options))
+  }
   return Layer.provideMerge(
     typeof options?.dir === "string"
       ? folderLayer({ ...options, dir: options.dir })
       : Layer.scopedDiscard(Effect.suspend(() => installTools(options))),
-    runtime,
+    Layer.unwrapEffect(Effect.try({ try: services, catch: (error) => error as InvalidInput })),
   )
 }
 

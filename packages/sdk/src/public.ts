@@ -88,6 +88,7 @@ export {
   transaction,
   uuid,
 } from "@stillrun/flow"
+export type { AppRun } from "@stillrun/lite"
 export {
   InstanceNotFound,
   type Pipeline,
@@ -107,7 +108,7 @@ export {
 } from "@stillrun/runs"
 export { StepRunner } from "@stillrun/stage"
 export { type ScheduleStatus, type TickOptions, type TickResult, Triggers } from "@stillrun/triggers"
-export type { App, AppRun } from "./app.js"
+export type { App } from "./app.js"
 export { Stillrun, type StillrunServices } from "./layer.js"
 export { type OpenOptions, open } from "./open.js"
 export type { StillrunOptions } from "./settings.js"

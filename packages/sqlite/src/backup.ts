@@ -1,9 +1,6 @@
 import { link, open, rm } from "node:fs/promises"
 import { describeError, StoreUnavailable } from "@stillrun/core"
-import Sqlite from "better-sqlite3"
-
-/** All pages in one step: a backup in several starts again whenever another process writes in between. */
-const ALL_PAGES = 0x7fff_ffff
+import { type Connection, loadDriver } from "./driver.js"
 
 /**
  * Copies a SQLite ledger as of one moment, while its workers go on. The copy appears whole or not at all, and never
@@ -11,11 +8,11 @@ const ALL_PAGES = 0x7fff_ffff
  */
 export async function backupSqlite(filename: string, destination: string): Promise<{ readonly bytes: number }> {
   const partial = `${destination}.${process.pid}.partial`
-  let db: Sqlite.Database | undefined
+  let db: Connection | undefined
   try {
-    db = new Sqlite(filename, { readonly: true, fileMustExist: true })
+    db = (await loadDriver())(filename, { readonly: true })
     await using copy = await open(partial, "w", 0o600)
-    await db.backup(partial, { progress: () => ALL_PAGES })
+    await db.backup(partial)
     await copy.sync()
     await link(partial, destination)
     return { bytes: (await copy.stat()).size }

@@ -1,7 +1,5 @@
 import { DEFAULT_PREFIX, type FaultKind, type SqlDialect } from "@stillrun/sql"
-
-/** The result code of a better-sqlite3 error, such as `SQLITE_BUSY_SNAPSHOT`. */
-export const codeOf = (error: unknown): string => (error instanceof Error && "code" in error ? String(error.code) : "")
+import { codeOf } from "./driver.js"
 
 function classify(error: unknown): FaultKind {
   const code = codeOf(error)
@@ -10,7 +8,7 @@ function classify(error: unknown): FaultKind {
   if (/^SQLITE_(IOERR|CANTOPEN|NOMEM|CORRUPT|NOTADB|READONLY)/.test(code)) return "unreachable"
   if (/^SQLITE_(TOOBIG|CONSTRAINT|MISMATCH)/.test(code)) return "value"
   // The driver's own complaint about a parameter that it cannot bind.
-  return error instanceof Error && /can only bind|too big/.test(error.message) ? "value" : "failed"
+  return /can only bind|cannot be bound|too big/.test(String(error)) ? "value" : "failed"
 }
 
 /** SQLite's dialect, for `makeSqlStore` on another SQLite client. */

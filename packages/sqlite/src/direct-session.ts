@@ -1,9 +1,9 @@
 import type { Connection } from "@effect/sql/SqlConnection"
 import { duringCommit, type Fault, faultOf, type Rows, type Session, type SqlDialect, type Work } from "@stillrun/sql"
-import type { Database, Statement } from "better-sqlite3"
 import type { Clock } from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
+import type { Connection as Database, Statement } from "./driver/connection.js"
 
 const NO_ROWS: Rows = []
 /** Lists of flows and combinations of filters make statements without end, so the cache is emptied at this size. */
@@ -11,18 +11,17 @@ const MAX_STATEMENTS = 500
 
 /** A session that runs each program to its end in one synchronous call, on statements that are prepared once. */
 export function directSession(dialect: SqlDialect, db: Database): Effect.Effect<Session> {
-  const prepared = new Map<string, { readonly statement: Statement; readonly reads: boolean }>()
+  const prepared = new Map<string, Statement>()
 
   function execute(sql: string, params: ReadonlyArray<unknown>): Rows {
-    let entry = prepared.get(sql)
-    if (entry === undefined) {
+    let statement = prepared.get(sql)
+    if (statement === undefined) {
       if (prepared.size >= MAX_STATEMENTS) prepared.clear()
-      const statement = db.prepare(sql)
-      entry = { statement: statement.reader ? statement.raw() : statement, reads: statement.reader }
-      prepared.set(sql, entry)
+      statement = db.prepare(sql)
+      prepared.set(sql, statement)
     }
-    if (entry.reads) return entry.statement.all(...params) as Rows
-    entry.statement.run(...params)
+    if (statement.reads) return statement.values(params)
+    statement.run(params)
     return NO_ROWS
   }
 
@@ -51,7 +50,7 @@ export function directSession(dialect: SqlDialect, db: Database): Effect.Effect<
       return Exit.succeed(result)
     } catch (error) {
       const fault = faultOf(dialect, error)
-      if (db.inTransaction) execute("ROLLBACK", NO_ROWS)
+      if (db.inTransaction()) execute("ROLLBACK", NO_ROWS)
       return Exit.fail(committing ? duringCommit(fault) : fault)
     }
   }

@@ -2,23 +2,19 @@ import { accessSync, constants, existsSync, mkdirSync, statSync } from "node:fs"
 import { dirname } from "node:path"
 import { StoreUnavailable } from "@stillrun/core"
 import type { Fault } from "@stillrun/sql"
-import Sqlite from "better-sqlite3"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { codeOf } from "./dialect.js"
-
-const OLDEST_SQLITE = "3.51.3"
+import { loadDriver, objectionTo } from "./driver/choose.js"
+import { type Connection, codeOf } from "./driver/connection.js"
 
 /** Refuses a SQLite that can corrupt a WAL database which several connections share. */
 export function checkVersion(version: string): Effect.Effect<void, StoreUnavailable> {
-  if (version.localeCompare(OLDEST_SQLITE, "en", { numeric: true }) >= 0) return Effect.void
-  const risk = "can corrupt a database that several connections share"
-  return new StoreUnavailable({
-    message: `SQLite ${version} ${risk}. stillrun needs ${OLDEST_SQLITE} or newer: update better-sqlite3.`,
-  })
+  const message = objectionTo(version)
+  return message === undefined ? Effect.void : new StoreUnavailable({ message })
 }
 
-function connect(filename: string, readonly: boolean): Sqlite.Database {
+async function connect(filename: string, readonly: boolean): Promise<Connection> {
+  const driver = await loadDriver()
   if (filename !== ":memory:") {
     const folder = dirname(filename)
     if (readonly && !existsSync(filename)) throw new Error("there is no such file.")
@@ -35,17 +31,16 @@ function connect(filename: string, readonly: boolean): Sqlite.Database {
     // SQLite would open a file that it cannot write for reading, and say so only at the first commit.
     if (found && !readonly) accessSync(filename, constants.W_OK)
   }
-  // With a timeout, SQLite would wait for a lock synchronously and stop the host's event loop.
-  return new Sqlite(filename, { readonly, timeout: 0 })
+  return driver(filename, { readonly })
 }
 
 /** A connection that lasts as long as the scope. Nothing has been read from the file yet. */
 export const openFile = (
   filename: string,
   readonly: boolean,
-): Effect.Effect<Sqlite.Database, StoreUnavailable, Scope.Scope> =>
+): Effect.Effect<Connection, StoreUnavailable, Scope.Scope> =>
   Effect.acquireRelease(
-    Effect.try({
+    Effect.tryPromise({
       try: () => connect(filename, readonly),
       catch: (error) => new StoreUnavailable({ message: `Cannot open ${filename}: ${(error as Error).message}` }),
     }),

@@ -5,8 +5,8 @@ import { createHash } from "node:crypto"
 import { mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import { type Presence, StoreError, type StoreService } from "@stillrun/ledger"
-import Sqlite from "better-sqlite3"
 import * as Effect from "effect/Effect"
+import { type Connection, type Driver, firstValue } from "./driver/connection.js"
 
 /** Written under the lock, so that a file that has been created but not yet locked does not look abandoned. */
 const HELD = 1
@@ -15,12 +15,12 @@ const TOLERATED_FILES = 16
 
 const fileOf = (worker: string): string => createHash("sha256").update(worker).digest("hex").slice(0, 32)
 
-function lock(folder: string, worker: string): Sqlite.Database {
+function lock(driver: Driver, folder: string, worker: string): Connection {
   mkdirSync(folder, { recursive: true })
-  const db = new Sqlite(join(folder, fileOf(worker)), { timeout: 0 })
+  const db = driver(join(folder, fileOf(worker)))
   try {
     db.exec("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY; PRAGMA locking_mode = EXCLUSIVE")
-    db.pragma(`user_version = ${HELD}`)
+    db.exec(`PRAGMA user_version = ${HELD}`)
     return db
   } catch (error) {
     db.close()
@@ -28,11 +28,11 @@ function lock(folder: string, worker: string): Sqlite.Database {
   }
 }
 
-function isAbandoned(path: string): boolean {
-  let db: Sqlite.Database | undefined
+function isAbandoned(driver: Driver, path: string): boolean {
+  let db: Connection | undefined
   try {
-    db = new Sqlite(path, { readonly: true, timeout: 0 })
-    return db.pragma("user_version", { simple: true }) === HELD
+    db = driver(path, { readonly: true })
+    return firstValue(db, "PRAGMA user_version") === HELD
   } catch {
     // Locked, missing or unreadable: none of them proves a death.
     return false
@@ -42,16 +42,16 @@ function isAbandoned(path: string): boolean {
 }
 
 /** Presence for the ledger in this file. */
-export function filePresence(filename: string, holders: StoreService["holders"]): Presence {
+export function filePresence(driver: Driver, filename: string, holders: StoreService["holders"]): Presence {
   const folder = `${filename}-workers`
   /** A worker asks after itself at every poll, which should not cost an open file. */
-  const held = new Map<string, Sqlite.Database>()
+  const held = new Map<string, Connection>()
   /** A dead worker's file stays for as long as the worker holds runs, since it is the proof that frees them. */
   const sweep = (tolerated: number): Effect.Effect<void> =>
     Effect.gen(function* () {
       const files = yield* Effect.try(() => readdirSync(folder))
       if (files.length <= tolerated) return
-      const dead = files.filter((file) => isAbandoned(join(folder, file)))
+      const dead = files.filter((file) => isAbandoned(driver, join(folder, file)))
       const needed = new Set((yield* holders).map(fileOf))
       yield* Effect.try(() => {
         for (const file of dead) if (!needed.has(file)) rmSync(join(folder, file), { force: true })
@@ -63,7 +63,7 @@ export function filePresence(filename: string, holders: StoreService["holders"])
     hold: (worker) =>
       Effect.acquireRelease(
         Effect.try({
-          try: () => void held.set(worker, lock(folder, worker)),
+          try: () => void held.set(worker, lock(driver, folder, worker)),
           catch: (error) => new StoreError({ reason: "failed", message: `Cannot lock a file in ${folder}: ${error}` }),
           // Another worker's sweep can remove the folder, or read the file, between two of these calls.
         }).pipe(Effect.retry({ times: 5 })),
@@ -76,6 +76,6 @@ export function filePresence(filename: string, holders: StoreService["holders"])
             sweep(0),
           ),
       ).pipe(Effect.zipRight(sweep(TOLERATED_FILES))),
-    isGone: (worker) => Effect.sync(() => !held.has(worker) && isAbandoned(join(folder, fileOf(worker)))),
+    isGone: (worker) => Effect.sync(() => !held.has(worker) && isAbandoned(driver, join(folder, fileOf(worker)))),
   }
 }

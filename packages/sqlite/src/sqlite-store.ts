@@ -10,12 +10,13 @@ import {
   type SqlDialect,
   type SqlStoreOptions,
 } from "@stillrun/sql"
-import Sqlite from "better-sqlite3"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { sqliteDialect } from "./dialect.js"
 import { directSession } from "./direct-session.js"
+import { loadDriver, SYNC_EVERY_COMMIT } from "./driver.js"
 import { checkVersion, explain, openFile } from "./file.js"
+import { guardedSession } from "./guarded-session.js"
 import { PollingTransport } from "./polling.js"
 import { filePresence } from "./presence.js"
 
@@ -25,10 +26,9 @@ export interface SqliteStoreOptions extends SqlStoreOptions {
   readonly filename: string
 }
 
-/** WAL's default, `synchronous = NORMAL`, can lose acknowledged commits in a power cut. */
 function* makeDurable(): Program<void> {
   yield ["PRAGMA journal_mode = WAL", []]
-  yield ["PRAGMA synchronous = FULL", []]
+  for (const pragma of SYNC_EVERY_COMMIT) yield [pragma, []]
 }
 
 function* tune(): Program<void> {
@@ -58,26 +58,25 @@ const open = ({ dialect, session, transport, prepare, where }: Connected, option
     const [, , path] = yield* session
       .read(() => firstRow("PRAGMA database_list"))
       .pipe(Effect.mapError((fault) => new StoreUnavailable({ message: `Cannot open ${where}: ${explain(fault)}` })))
-    return yield* openSqlStore(dialect, session, {
+    const file = String(path ?? "")
+    // With the host's client, stillrun may have no driver of its own. A dead worker is then known by its lease.
+    const driver = yield* Effect.option(Effect.tryPromise(loadDriver))
+    const guarded = guardedSession(session, file ? [file, `${file}-wal`] : [])
+    const services = yield* openSqlStore(dialect, guarded.session, {
       ...options,
       where,
       explain,
       prepare: session.read(prepare),
-      extend: (store) => ({ transport, presence: path ? filePresence(String(path), store.holders) : undefined }),
+      extend: (store) => ({
+        transport,
+        presence: file && driver._tag === "Some" ? filePresence(driver.value, file, store.holders) : undefined,
+      }),
     })
+    // After a change to WAL, only the next read creates its file.
+    yield* Effect.ignore(session.read(() => firstRow("PRAGMA schema_version")))
+    guarded.arm()
+    return services
   })
-
-/** The version of the bundled SQLite. Asking a connection to the ledger could find it locked. */
-const bundledVersion = Effect.try({
-  try: () => {
-    const db = new Sqlite(":memory:")
-    const version = String(db.prepare("SELECT sqlite_version()").pluck().get())
-    db.close()
-    return version
-  },
-  catch: (error) =>
-    new StoreUnavailable({ message: `better-sqlite3 does not load. Run "npm rebuild better-sqlite3". ${error}` }),
-})
 
 function layer(options: SqliteStoreOptions): Layer.Layer<Store | Transactor, StoreUnavailable> {
   return Layer.scopedContext(
@@ -86,7 +85,6 @@ function layer(options: SqliteStoreOptions): Layer.Layer<Store | Transactor, Sto
       if (typeof filename !== "string" || filename.trim() === "") {
         return yield* new StoreUnavailable({ message: "A SQLite store needs a filename, such as ledger.db." })
       }
-      yield* Effect.flatMap(bundledVersion, checkVersion)
       const dialect = sqliteDialect(options.prefix)
       const session = yield* directSession(dialect, yield* openFile(filename, options.readonly ?? false))
       const transport = new PollingTransport(session)

@@ -1,17 +1,18 @@
 // Loaded by the first `transaction` step: nothing else needs @effect/sql on a store's own connection.
+import { isUint8Array } from "node:util/types"
 import * as Reactivity from "@effect/experimental/Reactivity"
 import * as SqlClient from "@effect/sql/SqlClient"
 import type { Connection } from "@effect/sql/SqlConnection"
 import { SqlError } from "@effect/sql/SqlError"
 import * as Statement from "@effect/sql/Statement"
-import type * as Sqlite from "better-sqlite3"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
+import type * as Sqlite from "./driver/connection.js"
 
 /** The driver refuses a boolean, and would spread an array or an object over the statement's other parameters. */
 function bindable(value: unknown, index: number): unknown {
   if (typeof value === "boolean") return value ? 1n : 0n
-  if (typeof value !== "object" || value === null || value instanceof Uint8Array) return value
+  if (typeof value !== "object" || value === null || isUint8Array(value)) return value
   const [what, advice] =
     value instanceof Date
       ? ["a Date", "Give its toISOString() or getTime()"]
@@ -23,17 +24,17 @@ function bindable(value: unknown, index: number): unknown {
 
 /** The store's connection as an `@effect/sql` client, which works inside a `transaction` step and nowhere else. */
 export function stepClient(
-  db: Sqlite.Database,
+  db: Sqlite.Connection,
 ): Effect.Effect<{ readonly client: SqlClient.SqlClient; readonly connection: Connection }> {
   const attempt = <A>(sql: string, use: (statement: Sqlite.Statement) => A): Effect.Effect<A, SqlError> =>
     Effect.try({
       try: () => use(db.prepare(sql)),
-      catch: (cause) => new SqlError({ cause, message: cause instanceof Error ? cause.message : String(cause) }),
+      catch: (cause) => new SqlError({ cause, message: (cause as Error).message }),
     })
   const rows = <Row>(sql: string, params: ReadonlyArray<unknown>, raw: boolean): Effect.Effect<Array<Row>, SqlError> =>
     attempt(sql, (statement) => {
-      if (statement.reader) return statement.raw(raw).all(...params.map(bindable)) as Array<Row>
-      statement.run(...params.map(bindable))
+      if (statement.reads) return statement[raw ? "values" : "objects"](params.map(bindable)) as Array<Row>
+      statement.run(params.map(bindable))
       return []
     })
   const execute: Connection["execute"] = (sql, params, transform) =>
@@ -43,7 +44,7 @@ export function stepClient(
     executeUnprepared: execute,
     executeValues: (sql, params) => rows(sql, params, true),
     executeRaw: (sql, params) =>
-      attempt(sql, (statement) => statement[statement.reader ? "all" : "run"](...params.map(bindable))),
+      attempt(sql, (statement) => statement[statement.reads ? "objects" : "run"](params.map(bindable))),
     executeStream: (...args) => Stream.fromIterableEffect(execute(...args)),
   }
   return SqlClient.make({

@@ -1,4 +1,4 @@
-import { createRequire, register } from "node:module"
+import { register } from "node:module"
 import { pathToFileURL } from "node:url"
 import { describeError, InvalidInput, ulid } from "@stillrun/core"
 import * as Effect from "effect/Effect"
@@ -24,6 +24,7 @@ export function makeImporter(): Importer {
         if (!hooked) register(pathToFileURL(builtFile(import.meta.url, "load-hooks.js")))
         hooked = true
         // Through `require`, so that a bundler or a test runner cannot take the import over from Node.
+        const { createRequire } = process.getBuiltinModule("node:module")
         const { nativeImport } = createRequire(import.meta.url)(builtFile(import.meta.url, "load-native.js"))
         return nativeImport(`${pathToFileURL(path).href}?stillrun-load=${load}`)
       },

@@ -1,4 +1,4 @@
-export { explainingTicks } from "./explain.js"
+export { checkSchedules, triggersLayer } from "./feature.js"
 export * from "./public.js"
 export { type ScheduledRuns, Scheduler, type SchedulerService } from "./scheduler.js"
 export { readSettings } from "./settings.js"

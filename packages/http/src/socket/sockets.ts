@@ -1,3 +1,4 @@
+import "@stillrun/core/prelude"
 import type { IncomingMessage } from "node:http"
 import type { Duplex } from "node:stream"
 import { Draining } from "@stillrun/core"

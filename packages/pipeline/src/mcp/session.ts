@@ -1,5 +1,6 @@
 // Talks to one MCP server. The protocol does not say which call an elicitation belongs to, so a connection carries one
 // call at a time. This file is loaded only when a server is first needed.
+import "@stillrun/core/prelude"
 import { Client } from "@modelcontextprotocol/sdk/client/index.js"
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js"
 import { type CallToolResult, ElicitRequestSchema, type Tool as McpTool } from "@modelcontextprotocol/sdk/types.js"

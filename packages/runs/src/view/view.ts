@@ -42,23 +42,27 @@ export interface RunView {
 }
 
 export const makeView = (parts: Parts): Effect.Effect<RunView, never, Scope.Scope> =>
-  Effect.map(Watch.make(parts.ledger), (watch) => {
-    const guarded = <A, E>(read: Effect.Effect<A, E>) => Effect.zipRight(outsideTransaction, read)
-    const following = { ...parts, watch }
-    return {
-      find: (text) => guarded(find(parts, text)),
-      explain: (id) => guarded(explain(parts, id)),
-      subscribe: (id, options) => subscribe(following, id, options),
-      logs: (id, options) => guarded(logs(parts, id, options)),
-      followLogs: (id, options) => followLogs(following, id, options),
-      artifacts: (id, node) => guarded(artifacts(parts, id, node)),
-      artifact: (id, node, version) => guarded(artifact(parts, id, node, version)),
-      topology: (id) => guarded(topology(parts, id)),
-      flows: () =>
-        Effect.sync(() =>
-          parts.registry
-            .list()
-            .flatMap(({ flow: { name, version, hash, interprets } }) => (interprets ? [] : { name, version, hash })),
-        ),
-    }
-  })
+  Effect.zipWith(
+    Effect.promise(() => import("effect/Stream")),
+    Watch.make(parts.ledger),
+    (streams, watch) => {
+      const guarded = <A, E>(read: Effect.Effect<A, E>) => Effect.zipRight(outsideTransaction, read)
+      const following = { ...parts, watch, streams }
+      return {
+        find: (text) => guarded(find(parts, text)),
+        explain: (id) => guarded(explain(parts, id)),
+        subscribe: (id, options) => subscribe(following, id, options),
+        logs: (id, options) => guarded(logs(parts, id, options)),
+        followLogs: (id, options) => followLogs(following, id, options),
+        artifacts: (id, node) => guarded(artifacts(parts, id, node)),
+        artifact: (id, node, version) => guarded(artifact(parts, id, node, version)),
+        topology: (id) => guarded(topology(parts, id)),
+        flows: () =>
+          Effect.sync(() =>
+            parts.registry
+              .list()
+              .flatMap(({ flow: { name, version, hash, interprets } }) => (interprets ? [] : { name, version, hash })),
+          ),
+      }
+    },
+  )

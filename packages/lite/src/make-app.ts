@@ -1,10 +1,8 @@
 // The promise API: a shell over the Effect services.
 import { Decisions } from "@stillrun/decision"
-import { type AnyFlow, checkFlow, outcomeOf, outsideTransaction } from "@stillrun/flow"
+import { type AnyFlow, outcomeOf, outsideTransaction } from "@stillrun/flow"
 import { lean } from "@stillrun/ledger"
-import { Pipelines, ToolRegistry } from "@stillrun/pipeline"
 import { type RunHandle, Runs } from "@stillrun/runs"
-import { Triggers } from "@stillrun/triggers"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
@@ -12,9 +10,10 @@ import * as Layer from "effect/Layer"
 import * as Runtime from "effect/Runtime"
 import * as Scope from "effect/Scope"
 import type * as Stream from "effect/Stream"
-import type { App, AppRun, Promised } from "./app.js"
+import type { AppRun, LiteApp, Promised } from "./app.js"
+import type { Feature, Shell } from "./feature.js"
 import { toAsyncIterable } from "./iterate.js"
-import type { StillrunServices } from "./layer.js"
+import type { LiteServices } from "./layer.js"
 
 /** Rejects with the error itself, where `Effect.runPromise` would wrap it. */
 export const toPromise = <A, R>(runtime: Runtime.Runtime<R>, effect: Effect.Effect<A, unknown, R>): Promise<A> =>
@@ -27,9 +26,14 @@ export const toPromise = <A, R>(runtime: Runtime.Runtime<R>, effect: Effect.Effe
   )
 
 /** `scope` holds everything that the app has. `runtime` has its services, and those that its flows need. */
-export function makeApp(runtime: Runtime.Runtime<StillrunServices>, scope: Scope.CloseableScope): App {
+export function makeApp(
+  runtime: Runtime.Runtime<LiteServices>,
+  scope: Scope.CloseableScope,
+  features: ReadonlyArray<Feature>,
+  accept: (flow: AnyFlow) => AnyFlow,
+): LiteApp {
   const calls = lean(runtime)
-  const run = <A>(effect: Effect.Effect<A, unknown, StillrunServices>) => toPromise(calls, effect)
+  const run = <A>(effect: Effect.Effect<A, unknown, LiteServices>) => toPromise(calls, effect)
 
   function promised<Service extends object>(service: Service): Promised<Service> {
     const methods = Object.entries(service).map(([name, method]) => [
@@ -50,19 +54,18 @@ export function makeApp(runtime: Runtime.Runtime<StillrunServices>, scope: Scope
   })
 
   const runs = Context.get(runtime.context, Runs)
-  const promisedPipelines = promised(Context.get(runtime.context, Pipelines))
-  const { runTool, list } = Context.get(runtime.context, ToolRegistry)
+  const service: Shell["service"] = (tag) => Context.unsafeGet(runtime.context, tag)
+  const added: object = Object.assign({}, ...features.map(({ parts }) => parts.methods({ service, promised, appRun })))
   let closing: Promise<void> | undefined
   const close = () => {
     closing ??= run(Scope.close(scope, Exit.void))
     return closing
   }
-  const register = (flow: AnyFlow) =>
-    Layer.buildWithScope(checkFlow("Each of the flows", flow).layer as Layer.Layer<never>, scope)
+  const register = (flow: AnyFlow) => Layer.buildWithScope(accept(flow).layer as Layer.Layer<never>, scope)
 
   return {
     ...promised(runs),
-    ...promised(Context.get(runtime.context, Triggers)),
+    ...added,
     launch: (flow, ...rest) => run(Effect.map(runs.launch(flow, ...rest), appRun)),
     handle: (flow, id) => appRun(runs.handle(flow, id)),
     signal: (id, signal, payload, options) => run(runs.signal(id, signal, payload, options)),
@@ -71,12 +74,6 @@ export function makeApp(runtime: Runtime.Runtime<StillrunServices>, scope: Scope
     subscribe: (id, options) => iterate(runs.subscribe(id, options)),
     followLogs: (id, options) => iterate(runs.followLogs(id, options)),
     decisions: promised(Context.get(runtime.context, Decisions)),
-    pipelines: {
-      ...promisedPipelines,
-      run: (...args) => promisedPipelines.run(...args).then(appRun),
-      deliver: (...args) => promisedPipelines.deliver(...args).then(appRun),
-    },
-    tools: promised({ runTool, list }),
     register: (flows) => run(Effect.forEach([flows].flat(), register, { discard: true })),
     drain: (options) => closing ?? run(runs.drain(options)).then(close),
     close,

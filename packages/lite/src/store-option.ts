@@ -40,10 +40,18 @@ export async function storeLayer(
       message: `store is a ${scheme}:// URL, but it must be a file's path, a postgres:// URL or a Store layer.`,
     })
   }
-  const { PostgresStore } = await import("@stillrun/postgres").catch((error) => {
-    throw new StoreUnavailable({
-      message: `PostgreSQL needs its driver: npm install @effect/sql-pg@0.53. ${describeError(error)}`,
-    })
-  })
-  return PostgresStore.layer({ url: where.trim() })
+  return (await loadPostgres()).layer({ url: where.trim() })
+}
+
+/** The package may be missing, and only a `try` tells every bundler so. */
+async function loadPostgres() {
+  try {
+    return (await import("@stillrun/postgres")).PostgresStore
+  } catch (error) {
+    const isMissing = /(find|resolve)\D*["']@stillrun\/postgres/.test(String(error))
+    const message = isMissing
+      ? "PostgreSQL needs its package: npm install @stillrun/postgres."
+      : `The PostgreSQL driver does not load: ${describeError(error)}`
+    throw new StoreUnavailable({ message })
+  }
 }
