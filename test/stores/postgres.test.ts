@@ -40,7 +40,10 @@ describe.skipIf(!hasPostgres)("PostgresStore", () => {
   test("several stores create the tables at once, and a newer format is refused", async () => {
     const url = await freshDatabase()
     await Promise.all(range(5).map(() => using(PostgresStore.layer({ url }), Effect.void)))
-    expect(await query(url, "SELECT version FROM stillrun_migrations")).toEqual([{ version: 1 }])
+    expect(await query(url, "SELECT version FROM stillrun_migrations ORDER BY 1")).toEqual([
+      { version: 1 },
+      { version: 2 },
+    ])
     await query(url, "INSERT INTO stillrun_migrations VALUES (99, 0)")
     expect((await refusal(PostgresStore.layer({ url }))).message).toContain("newer stillrun")
   })

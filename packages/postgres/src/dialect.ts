@@ -1,5 +1,6 @@
 import { DEFAULT_PREFIX, type FaultKind, type SqlDialect } from "@stillrun/sql"
 import { APPEND_LOCK_TIMEOUT, appendFunction, appendShortcut, FORCE_SYNC, NOW } from "./append.js"
+import { fenceTriggers } from "./fence.js"
 import { announce } from "./hints.js"
 import { batchWriter } from "./write-batch.js"
 
@@ -57,7 +58,9 @@ export function postgresDialect(prefix: string = DEFAULT_PREFIX, effectClock = f
             `ALTER TABLE ${prefix}runs SET (fillfactor = 80)`,
             appendFunction(prefix),
           ]
-        : [],
+        : format === 2
+          ? fenceTriggers(prefix)
+          : [],
     placeholders,
     classify,
     isDuplicate: (error) => codeOf(error) === UNIQUE_VIOLATION,

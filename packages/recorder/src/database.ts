@@ -7,8 +7,8 @@ import { type Connection, codeOf, firstValue, loadDriver, SYNC_EVERY_COMMIT } fr
 import type { EventFilter } from "./event.js"
 import { makeFolder } from "./paths.js"
 
-/** The format that these statements are written for. */
-const FORMAT = 1
+/** These statements hold for every format up to this one. */
+const FORMAT = 2
 
 /** Calls `action` again while SQLite is busy, until `deadline` by `performance.now()`. It never blocks for a lock. */
 export async function patiently<A>(deadline: number, action: () => A): Promise<A> {
@@ -28,18 +28,18 @@ function formatOf(db: Connection): number {
   return Number(firstValue(db, "SELECT max(version) FROM stillrun_migrations"))
 }
 
-/** Connects to the ledger. Unless `readonly`, it creates and upgrades it. Rejects if it cannot be used. */
+/** Connects to the ledger, or rejects. Unless `readonly`, it creates one. It never upgrades: that fences running workers. */
 export async function connect(path: string, deadline: number, readonly: boolean): Promise<Connection> {
   if (!readonly) makeFolder(dirname(path))
   const db = (await loadDriver())(path, { readonly })
   try {
     let format = await patiently(deadline, () => formatOf(db))
-    if (format < FORMAT && !readonly) {
+    if (format === 0 && !readonly) {
       await (await import("./migrate.js")).migrate(path, Math.max(0, deadline - performance.now()))
       format = await patiently(deadline, () => formatOf(db))
     }
     if (format > FORMAT) throw new Error("it was written by a newer stillrun. Upgrade stillrun.")
-    if (format < FORMAT) throw new Error("it holds no stillrun ledger.")
+    if (format === 0) throw new Error("it holds no stillrun ledger.")
     if (!readonly) await patiently(deadline, () => db.exec(SYNC_EVERY_COMMIT.join(";")))
     return db
   } catch (error) {

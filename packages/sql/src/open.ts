@@ -73,7 +73,7 @@ export function openSqlStore(
     const format = yield* Effect.mapError(patiently(performance.now() + Duration.toMillis(patience), 2), (fault) =>
       unavailable(`Cannot open ${where}: ${opening.explain?.(fault) ?? fault.message}`),
     )
-    if (format !== FORMAT) return yield* wrongFormat(where, format)
+    if (format === 0 || format > FORMAT) return yield* wrongFormat(where, format)
     const refuse = Effect.fail<Fault>({ kind: "failed", message: `${where} was opened read-only.`, cause: undefined })
     const usable = readonly
       ? { ...session, write: () => refuse, writeNow: undefined, autocommit: () => refuse, reserve: refuse }

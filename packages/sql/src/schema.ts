@@ -14,7 +14,8 @@ export const LAST_SEQ = 0xffff_ffff
 /** The condition that the event `e` belongs to the run `r`. */
 export const EVENTS_OF_RUN: string = `e.position BETWEEN (r.num << 32) AND ((r.num << 32) | ${LAST_SEQ})`
 
-function firstFormat({ prefix: p, types }: SqlDialect): Array<string> {
+function firstFormat(dialect: SqlDialect): Array<string> {
+  const { prefix: p, types } = dialect
   const { text } = types
   // SQLite ends every index with the row's key by itself, and would store a named `num` twice.
   const num = types.narrowTable === "" ? ", num" : ""
@@ -61,13 +62,37 @@ function firstFormat({ prefix: p, types }: SqlDialect): Array<string> {
       run_id ${text}, updated_at BIGINT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (collection, key))`,
     `CREATE INDEX ${p}records_due ON ${p}records (collection, due_at) WHERE due_at IS NOT NULL`,
     `CREATE INDEX ${p}records_run ON ${p}records (run_id) WHERE run_id IS NOT NULL`,
+    ...(dialect.migration?.(1) ?? []),
+  ]
+}
+
+/**
+ * Format 2 has the same tables. Its events hold facts that a process of format 1 would ignore, and such a process checks
+ * the format only when it opens. So the dialect's triggers fence it, knowing its worker by an id that is a bare ULID:
+ *
+ * - Its claims change nothing, and its record in `workers` lists no flows.
+ * - A launch that claims its run cannot be refused without failing, nor stopped before its first step. So the worker
+ *   keeps that run, which has only its own events, until the run first waits or an outsider writes to it.
+ *
+ * A run is taken from it by raising the epoch and setting `due_at`, which makes it look. `worker` stays until it has let
+ * go or is dead: it would take another worker's events for its own, and start the next step.
+ */
+function secondFormat(dialect: SqlDialect): Array<string> {
+  const { prefix: p } = dialect
+  return [
+    // The triggers come first, so that no claim slips in behind the next statement.
+    ...(dialect.migration?.(2) ?? []),
+    `UPDATE ${p}runs SET epoch = epoch + 1, due_at = coalesce(due_at, updated_at) WHERE worker IS NOT NULL`,
+    // Format 1 could leave a run asleep on a step's slot that it would never use. A pass gives that up.
+    `UPDATE ${p}runs SET due_at = updated_at WHERE worker IS NULL AND finished_at IS NULL
+      AND id IN (SELECT run_id FROM ${p}records WHERE collection = 'holders' AND value LIKE '%"step":%')`,
   ]
 }
 
 /** Migration n makes format n. One that has been released never changes. */
-const MIGRATIONS = [firstFormat]
+const MIGRATIONS = [firstFormat, secondFormat]
 
-/** The format that this version reads and writes. */
+/** The format that this version writes. It reads every earlier one as it is. */
 export const FORMAT: number = MIGRATIONS.length
 
 /** The format of the ledger in the database, or 0 if there is none. */
@@ -85,7 +110,7 @@ export function* migrate(dialect: SqlDialect, clock: number): Program<number> {
   let format = yield* readFormat(dialect)
   for (const migration of MIGRATIONS.slice(format)) {
     format++
-    for (const sql of [...migration(dialect), ...(dialect.migration?.(format) ?? [])]) yield [sql, []]
+    for (const sql of migration(dialect)) yield [sql, []]
     yield [`INSERT INTO ${table} (version, applied_at) VALUES (?, ?)`, [format, clock]]
   }
   return format
@@ -96,8 +121,6 @@ export function wrongFormat(where: string, format: number): StoreUnavailable {
   const problem =
     format > FORMAT
       ? `was written by a newer stillrun (format ${format}; this version knows up to ${FORMAT}). Upgrade stillrun. Nothing was changed.`
-      : format === 0
-        ? "holds no stillrun ledger."
-        : `has the older format ${format}. Open it once for writing, which migrates it.`
+      : "holds no stillrun ledger."
   return new StoreUnavailable({ message: `${where} ${problem}` })
 }

@@ -1,5 +1,6 @@
 import { DEFAULT_PREFIX, type FaultKind, type SqlDialect } from "@stillrun/sql"
 import { codeOf } from "./driver.js"
+import { fenceTriggers } from "./fence.js"
 
 function classify(error: unknown): FaultKind {
   const code = codeOf(error)
@@ -22,5 +23,6 @@ export const sqliteDialect = (prefix: string = DEFAULT_PREFIX): SqlDialect => ({
   among: "IN (SELECT value FROM json_each(?))",
   recordedPosition: `(SELECT min(0, coalesce(min(position), 0)) - 1 FROM ${prefix}events)`,
   tableExists: "SELECT 1 FROM sqlite_schema WHERE name = ?",
+  migration: (format) => (format === 2 ? fenceTriggers(prefix) : []),
   classify,
 })

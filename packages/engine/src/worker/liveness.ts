@@ -30,6 +30,9 @@ export interface WorkerInfo {
   readonly flows: ReadonlyArray<{ readonly name: string; readonly version: number }>
 }
 
+/** The suffix tells the database that the worker knows format 2. It gives no run to an id that is a bare ULID. */
+const newWorkerId = (): string => `${ulid()}-2`
+
 const infoOf = ({ key, value, updatedAt }: StoredRecord): WorkerInfo => ({
   ...(value as WorkerInfo),
   id: key,
@@ -70,7 +73,7 @@ export function freeRun(
 }
 
 export class Liveness {
-  id = ulid()
+  id = newWorkerId()
   /** What waits for the next heartbeat. */
   readonly afterBeat: Array<() => void> = []
   private version: string | null = null
@@ -134,7 +137,7 @@ export class Liveness {
     )
     this.replaced()
     yield* this.leavePresence
-    this.id = ulid()
+    this.id = newWorkerId()
     yield* this.beat
   })
 
