@@ -46,10 +46,9 @@ export const OUTCOMES: Invariants = {
 
   "a replay is told the same in the same order": ofEachRun((run, broken, { world }) => {
     if (run.passes.length < 2 || world.releases.editsOf(run.flow).length > 0) return
-    const resumes = run.all("run_resumed")
-    const era = ({ round, tick }: { round: number; tick: number }) =>
-      `${round} ${resumes.filter((resume) => resume.tick < tick).length}`
-    for (const passes of groupBy(run.passes, era).values()) {
+    // A resume changes the outcomes, and the flow may then also be replayed as it was before, for its compensations.
+    const resumed = run.all("run_resumed")[0]?.tick ?? Number.POSITIVE_INFINITY
+    for (const passes of groupBy(run.passes, ({ round, tick }) => (tick < resumed ? `${round}` : undefined)).values()) {
       const longest = passes.reduce((a, b) => (b.heard.length > a.heard.length ? b : a)).heard
       for (const { heard } of passes) {
         const index = heard.findIndex(({ step }, index) => step !== longest[index]?.step)

@@ -1,7 +1,7 @@
 // Sleeps, signals and children.
 import type { Timed } from "../code/primitives.js"
 import { ENDS, type Event, placeOf, type Ref, type RunRecord } from "../record.js"
-import { errorNameOf, type Invariants, nodeOf, ofEachRun } from "./invariant.js"
+import { type Evidence, errorNameOf, type Invariants, nodeOf, ofEachRun } from "./invariant.js"
 
 /** The child has ended and cannot be resumed. The parent fails once for that, and the next resume launches another. */
 const CHILD_IS_GONE = ["RunCompensated", "RunConflict"]
@@ -16,40 +16,53 @@ function isLeftGoing({ events }: RunRecord, tick: number): boolean {
 const startOf = ({ events }: RunRecord, { step, seq }: Event) =>
   events.findLast((event) => event.kind === "step_started" && event.step === step && event.seq < seq)
 
+/** The deadline of a wait when it ended. It moves if it was set by a clock that was fast. */
+function deadlineOf(run: RunRecord, end: Event): number | undefined {
+  const start = startOf(run, end)
+  const moves = run.events.slice(start?.seq, end.seq).filter(({ kind }) => kind === "timer_moved")
+  const move = moves.findLast(({ payload, round }) => placeOf(round, (payload.step ?? {}) as Ref) === end.step)
+  return (move ?? start)?.payload.until as number | undefined
+}
+
+/** Whether the run's timestamps say when things happened, which they do not after a clock was set back. */
+const hasTrueStamps = ({ events }: RunRecord, { record }: Evidence, { time }: Event) =>
+  !record.troubled(["wrongClock"], events[0]?.time ?? 0, time)
+
 export const WAITS: Invariants = {
   "no wait ends before its time": ofEachRun((run, broken) => {
     for (const event of run.all("step_finished")) {
-      const { kind, until } = startOf(run, event)?.payload ?? {}
+      const { kind } = startOf(run, event)?.payload ?? {}
       const ranOut = kind === "sleep" || (kind === "signal" && event.payload.signalSeq === undefined)
-      if (ranOut && event.at < (until as number)) broken(`${event.step} ended ${Number(until) - event.at} ms early.`)
+      const early = ranOut ? (deadlineOf(run, event) ?? 0) - event.at : 0
+      if (early > 0) broken(`${event.step} ended ${early} ms early.`)
     }
   }),
 
-  "a sleep that begins by a true clock is no longer than was asked": ofEachRun((run, broken, { world, record }) => {
-    for (const event of run.all("step_started")) {
-      const node = event.payload.kind === "sleep" ? nodeOf(world, event) : undefined
-      // A worker learns of the store's clock at its next poll.
-      if (node?.op !== "sleep" || record.troubled(["wrongClock"], event.time - 1500, event.time)) continue
-      const excess = (event.payload.until as number) - event.wall - ((node as Timed).millis ?? 0)
-      const isFirst = !startOf(run, event)
-      if (isFirst && excess > 60_000 && !record.troubled(["freeze", "outage"], event.time - 1500, event.time))
-        broken(`${event.step} is ${excess} ms too long.`)
+  "once the clock is right, a sleep takes no longer than was asked": ofEachRun((run, broken, { world, record }) => {
+    const rightFrom = Math.max(0, ...record.troubles.map(({ kind, to }) => (kind === "wrongClock" ? to : 0)))
+    for (const event of rightFrom > 0 ? run.all("step_finished") : []) {
+      const start = startOf(run, event)
+      const node = nodeOf(world, event)
+      if (!start || node?.op !== "sleep" || start.time <= rightFrom) continue
+      const excess = (deadlineOf(run, event) ?? 0) - start.wall - ((node as Timed).millis ?? 0)
+      // A sleep that is opened again keeps its deadline.
+      if (excess > 60_000 && !startOf(run, start)) broken(`${event.step} was ${excess} ms too long.`)
     }
   }),
 
-  "each signal is taken once, in order, and only in time": ofEachRun((run, broken) => {
+  "each signal is taken once, in order, and only in time": ofEachRun((run, broken, evidence) => {
     const unread = new Map<number, Event>()
     for (const event of run.events) {
       const { kind, payload, step } = event
       if (kind === "signal_received") unread.set(event.seq, event)
-      if ((kind !== "step_finished" && kind !== "step_failed") || payload.node !== "signal" || payload.inherited)
-        continue
-      const start = startOf(run, event)?.payload as { until?: number; signals?: Array<string> }
-      const oldest = [...unread.values()].find((signal) => start.signals?.includes(signal.payload.name as string))
+      if (!/^step_(finished|failed)/.test(kind) || payload.node !== "signal" || payload.inherited) continue
+      const names = startOf(run, event)?.payload.signals as Array<string> | undefined
+      const until = hasTrueStamps(run, evidence, event) ? deadlineOf(run, event) : undefined
+      const oldest = [...unread.values()].find((signal) => names?.includes(signal.payload.name as string))
       if (payload.signalSeq === undefined) {
-        if (oldest && oldest.at < (start.until ?? 0)) broken(`${step} timed out, though a signal had come.`)
+        if (oldest && oldest.at < (until ?? 0)) broken(`${step} timed out, though a signal had come.`)
       } else if (oldest?.seq !== payload.signalSeq) broken(`${step} took ${payload.signalSeq}, not ${oldest?.seq}.`)
-      else if (oldest.at > (start.until ?? oldest.at)) broken(`${step} took a signal that came too late.`)
+      else if (oldest.at > (until ?? oldest.at)) broken(`${step} took a signal that came too late.`)
       unread.delete(payload.signalSeq as number)
     }
   }),

@@ -59,7 +59,7 @@ export class ClockWatch {
         if (worker !== null && !seen) return Effect.void
         woken.set(id, lastSeq)
         // A store may make a run due at its own stamp when it has news.
-        const isLate = worker === null && dueAt !== null && (dueAt === updatedAt || (dueAt > updatedAt && !seen))
+        const isLate = worker === null && dueAt !== null && dueAt > now && (dueAt === updatedAt || !seen)
         if (!isLate) return Effect.void
         return Effect.tap(ledger.commit({ runs: [{ id, expect: { epoch }, set: { dueAt: now } }] }), ({ ok }) => {
           if (!ok) woken.delete(id)
