@@ -1,78 +1,271 @@
-// Installs stillrun as its users do, outside the checkout, and runs a flow that must finish and exit by itself.
+// node .ci/installs.mjs [pattern]
+// Installs what is built as its users do, outside the checkout, and takes the README's example through a kill -9.
+// The checks of a clone and of a git URL see only what is committed.
 import assert from "node:assert/strict"
-import { execFileSync } from "node:child_process"
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { publint } from "publint"
 import { formatMessage } from "publint/utils"
+import { manifest, manifestOf, packageNames, root } from "../scripts/entries.mjs"
 import { pack } from "../scripts/pack.mjs"
-import { packageNames, root } from "../scripts/transpile.mjs"
+import { startPostgres } from "../test/support/postgres-server.mjs"
+import { checkNext } from "./installs/next.mjs"
+import { Project } from "./installs/project.mjs"
+import { sizeWithoutDrivers } from "./installs/size.mjs"
+import { installTools } from "./installs/tools.mjs"
 
+const { node20, node22, node24 } = installTools()
 const scratch = mkdtempSync(join(tmpdir(), "stillrun-install-"))
-const manifestOf = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"))
+const [tarball, ...scoped] = pack(join(scratch, "tarballs"))
+const tool = (name) => join(root, "node_modules", ".bin", name)
+const DENO = ["deno", "run", "--allow-all"]
+const TSC = [tool("tsc"), "--noEmit", "--strict", "--skipLibCheck", "--target", "es2022", "--module", "node16"]
 
-// better-sqlite3 looks here for a binary before it compiles one, so the checkout's serves every install.
-const sqlite = join(root, "node_modules", "better-sqlite3")
-const binary = `better-sqlite3-v${manifestOf(sqlite).version}-node-v${process.versions.modules}-${process.platform}-${process.arch}.tar.gz`
-execFileSync("tar", ["czf", join(scratch, binary), "-C", sqlite, "build/Release/better_sqlite3.node"])
-const env = { ...process.env, npm_config_better_sqlite3_local_prebuilds: scratch }
+const project = (name, env, from) => new Project(join(scratch, name), env).furnish(from)
 
-const run = (cwd, command, ...args) =>
-  execFileSync(command, args, { cwd, env, encoding: "utf8", timeout: 600_000, stdio: "pipe" }).trim()
-
-function project(name, ...packages) {
-  const folder = join(scratch, name)
-  cpSync(join(root, ".ci", "host"), folder, { recursive: true })
-  writeFileSync(join(folder, "package.json"), JSON.stringify({ name, private: true, type: "module" }))
-  run(folder, "npm", "install", "--prefer-offline", ...packages)
-  return folder
+async function installed(name, env, ...args) {
+  const host = project(name, env)
+  await host.run("npm", "install", ...args)
+  return host
 }
 
-function check(what, folder, file, expected) {
-  assert.equal(run(folder, process.execPath, file), expected)
-  console.log(`ok  ${what}`)
+/** Made by the first check that asks for it. */
+function shared(make) {
+  let made
+  return () => (made ??= make())
 }
+const on20 = shared(() => installed("node20", node20, "--engine-strict", tarball, "effect@4"))
+const on24 = shared(() => installed("node24", node24, tarball))
+let server
+const postgres = shared(async () => {
+  server = await startPostgres()
+  return server.url
+})
 
-try {
-  const [tarball, ...scoped] = pack(join(scratch, "tarballs"))
-  for (const one of [tarball, ...scoped]) {
-    const { messages, pkg } = await publint({
-      pack: { tarball: new Uint8Array(readFileSync(one)).buffer },
-      strict: true,
-    })
-    assert.deepEqual(
-      messages.map((message) => `${pkg.name}: ${formatMessage(message, pkg)}`),
-      [],
-    )
+/** The tarballs of these packages and of their siblings, which no registry has yet. */
+function withSiblings(...names) {
+  const all = new Set(names)
+  for (const name of all) {
+    const siblings = Object.keys(manifestOf(name).dependencies ?? {}).filter((one) => one.startsWith("@stillrun/"))
+    for (const sibling of siblings) all.add(sibling.split("/")[1])
   }
-  run(root, "npx", "attw", tarball, "--profile", "esm-only", "--no-definitely-typed")
-  console.log("ok  publint and attw")
-
-  const packed = project("tarball", tarball, "effect@4")
-  check("from the tarball", packed, "flow.mjs", "hello, world")
-  check("with require()", packed, "flow.cjs", "hello, world")
-  check("beside Effect 4", packed, "effect4.mjs", "refused, then 42")
-  assert.match(run(packed, "npx", "stillrun", "--version"), new RegExp(manifestOf(root).version))
-
-  const apart = project("scoped", ...scoped)
-  writeFileSync(
-    join(apart, "flow.mjs"),
-    readFileSync(join(apart, "flow.mjs"), "utf8").replace("stillrun", "@stillrun/sdk"),
-  )
-  check("from the @stillrun/* tarballs", apart, "flow.mjs", "hello, world")
-  run(
-    apart,
-    process.execPath,
-    "--input-type=module",
-    "-e",
-    packageNames.map((name) => `import "@stillrun/${name}"`).join(";"),
-  )
-  run(apart, "npx", "stillrun", "init")
-  assert.match(run(apart, "npx", "stillrun", "run", "hello"), /hello/i)
-
-  check("from a git URL", project("git", `git+${pathToFileURL(root)}`), "flow.mjs", "hello, world")
-} finally {
-  rmSync(scratch, { recursive: true, force: true })
+  return [...all].map((name) => scoped[packageNames.indexOf(name)])
 }
+
+/** Bundles a file of `host` into a folder that has no node_modules. */
+async function bundled(host, file, format) {
+  const alone = new Project(join(scratch, "bundles"), host.env)
+  const outfile = alone.path(format === "esm" ? "app.mjs" : "app.cjs")
+  await host.run(tool("esbuild"), file, "--bundle", "--platform=node", `--format=${format}`, `--outfile=${outfile}`)
+  return [alone, outfile]
+}
+
+async function clone(name, env) {
+  const copy = new Project(join(scratch, name), env)
+  await copy.run("git", "clone", "--quiet", root, ".")
+  await copy.run("npm", "start")
+  return copy
+}
+
+const CHECKS = {
+  async "publint and attw"() {
+    for (const one of [tarball, ...scoped]) {
+      const { messages, pkg } = await publint({
+        pack: { tarball: new Uint8Array(readFileSync(one)).buffer },
+        strict: true,
+      })
+      assert.deepEqual(
+        messages.map((message) => `${pkg.name}: ${formatMessage(message, pkg)}`),
+        [],
+      )
+    }
+    await new Project(root, process.env).run(tool("attw"), tarball, "--profile", "node16", "--no-definitely-typed")
+  },
+
+  async "Node 20 with npm 10 and --engine-strict, beside Effect 4"() {
+    const host = await on20()
+    await host.survives("node", "readme.mjs")
+    assert.equal(await host.run("node", "effect4.mjs"), "refused, then 42")
+    assert.equal(await host.run("npx", "stillrun", "--version"), manifest.version)
+  },
+
+  async "Node 22 with scripts off, and the oldest effect"() {
+    const host = await installed(
+      "node22",
+      node22,
+      "--ignore-scripts",
+      tarball,
+      `effect@${manifest.dependencies.effect.slice(1)}`,
+    )
+    await host.survives("node", "readme.mjs")
+    assert.ok(!existsSync(host.path("node_modules/stillrun/node_modules/effect")))
+    await host.run(...TSC, "effect3.mts")
+    await host.run(tool("esbuild"), "effect3.mts", "--outfile=effect3.mjs")
+    assert.deepEqual(await host.attempt("node", "effect3.mjs"), { stdout: "42 42", stderr: "", ended: 0 })
+  },
+
+  async "Node 22 with scripts on, where better-sqlite3 12 fails to build"() {
+    await (await installed("unbuilt", node22, tarball)).survives("node", "readme.mjs")
+  },
+
+  async "Node 24 with npm 12, and the newest effect 3"() {
+    const host = await on24()
+    await host.survives("node", "readme.mjs")
+    assert.deepEqual(await host.attempt("node", "effect3.mts"), { stdout: "42 42", stderr: "", ended: 0 })
+    await host.run("npx", "stillrun", "init")
+    assert.match(await host.run("npx", "stillrun", "run", "hello"), /hello/i)
+  },
+
+  async "one message for an effect that is too old"() {
+    const host = await installed("old-effect", node24, tarball, "effect@3.21")
+    const { stdout, stderr } = await host.attempt("node", "effect3.mts")
+    assert.equal(stdout, "42 42")
+    assert.match(stderr, /^.*Give your app effect 3\.22\.2 or a later 3\.x.*\n.*--trace-warnings.*$/)
+  },
+
+  async pnpm() {
+    const host = project("pnpm", node24)
+    const { stdout, stderr } = await host.attempt("pnpm", "add", tarball)
+    // What the README says that it asks.
+    assert.match(stdout + stderr, /approve-builds/)
+    await host.survives("node", "readme.mjs")
+  },
+
+  async Bun() {
+    const host = project("bun", node24)
+    // Bun runs the script of better-sqlite3 12 unasked, and here that fails.
+    await host.run("bun", "add", "--ignore-scripts", tarball)
+    await host.survives("bun", "readme.mjs")
+    assert.equal(await host.run("bun", "both-forms.mjs"), "one copy")
+  },
+
+  async Deno() {
+    const host = await on24()
+    await host.survives(...DENO, "readme.mjs")
+    assert.equal(await host.run(...DENO, "both-forms.mjs"), "one copy")
+  },
+
+  async "require(), with its types and beside import"() {
+    const host = await on24()
+    await host.run(...TSC, "types.cts", "effect3.mts")
+    for (const one of [host, await on20()]) {
+      assert.equal(await one.run("node", "both-forms.mjs"), "one copy")
+      assert.equal(await one.run("node", "--no-experimental-require-module", "both-forms.mjs"), "two copies")
+    }
+  },
+
+  async "every driver, in every runtime"() {
+    const host = await on24()
+    for (const STILLRUN_SQLITE_DRIVER of ["better-sqlite3-13", "node:sqlite"]) {
+      for (const runtime of [["node"], ["bun"], DENO])
+        await host.with({ STILLRUN_SQLITE_DRIVER }).run(...runtime, "driver.mjs")
+    }
+    await (await on20()).run("node", "driver.mjs")
+  },
+
+  async "a binary that was built for another Node"() {
+    const host = (await on20()).with(node24)
+    for (const runtime of [["node"], ["bun"], DENO]) await host.survives(...runtime, "readme.mjs")
+  },
+
+  async "three drivers on one ledger"() {
+    const [old, host, ledger] = [await on20(), await on24(), join(scratch, "shared.db")]
+    const hosts = [
+      old,
+      ...["better-sqlite3-13", "node:sqlite"].map((name) => host.with({ STILLRUN_SQLITE_DRIVER: name })),
+    ]
+    const outputs = await Promise.all(hosts.map((one, index) => one.run("node", "relay.mjs", ledger, String(index))))
+    assert.deepEqual(outputs, ["30 runs", "30 runs", "30 runs"])
+  },
+
+  async "the host's own better-sqlite3"() {
+    const host = await installed("own-driver", node24, tarball, "better-sqlite3@13")
+    await host.run("node", "own-driver.mjs")
+  },
+
+  async esbuild() {
+    const host = await on24()
+    const [alone, example] = await bundled(host, "readme.mjs", "esm")
+    await alone.survives("node", example)
+    const { stderr } = await alone.with(node20).attempt("node", example)
+    assert.match(stderr, /better-sqlite3: Cannot find module/)
+    assert.match(stderr, /install it beside a bundle/)
+    for (const format of ["esm", "cjs"]) {
+      const [, app] = await bundled(host, "server.mjs", format)
+      for (const store of ["ledger.db", await postgres()]) assert.equal(await alone.run("node", app, store), "served")
+    }
+  },
+
+  async Jest() {
+    const host = await installed("jest", node24, tarball, "jest@30")
+    const jest = ["node", "node_modules/jest/bin/jest.js", "--runInBand"]
+    assert.equal((await host.with({ CRASH: "1" }).attempt(...jest, "crash")).ended, "SIGKILL")
+    await host.run(...jest)
+    assert.equal(readFileSync(host.path("charges.txt"), "utf8"), "charged 42\n")
+  },
+
+  async "Next.js"() {
+    const host = await installed("next", node24, tarball, "next@16", "react@19", "react-dom@19")
+    await checkNext(host, ["ledger.db", await postgres()])
+  },
+
+  async "the small install"() {
+    const host = project("small", node24, "@stillrun/lite")
+    await host.run("npm", "install", ...withSiblings("lite"))
+    const { packages, megabytes } = sizeWithoutDrivers(host.folder)
+    console.log(`    ${packages} packages and ${megabytes} MB, without the optional drivers`)
+    assert.ok(packages <= 30 && megabytes <= 80)
+    await host.survives("node", "readme.mjs")
+    await host.run(...TSC, "small.mts")
+    assert.equal(await host.run("node", "small.mts"), "approved, saved")
+    const [alone, example] = await bundled(host, "readme.mjs", "esm")
+    await alone.survives("node", example)
+    const { stderr } = await host.with({ STILLRUN_LEDGER: await postgres() }).attempt("node", "readme.mjs")
+    assert.match(stderr, /npm install @stillrun\/postgres/)
+    await host.run("npm", "install", ...withSiblings("pipeline", "postgres"))
+    await host.run(...TSC, "features.mts")
+    assert.equal(await host.run("node", "features.mts", await postgres()), "42 nightly HEY")
+  },
+
+  async "the @stillrun/* tarballs"() {
+    const host = project("scoped", node24, "@stillrun/sdk")
+    await host.run("npm", "install", ...scoped)
+    await host.survives("node", "readme.mjs")
+    const names = packageNames.map((name) => `"@stillrun/${name}"`)
+    await host.run("node", "--input-type=module", "-e", names.map((name) => `import ${name}`).join(";"))
+    await host.run("node", "--no-experimental-require-module", "-e", names.map((name) => `require(${name})`).join(";"))
+    await host.run("npx", "stillrun", "init")
+    assert.match(await host.run("npx", "stillrun", "run", "hello"), /hello/i)
+  },
+
+  async "a git URL"() {
+    const host = await installed("git", node24, "--allow-git=root", `git+${pathToFileURL(root)}`)
+    await host.survives("node", "readme.mjs")
+  },
+
+  async "a clone on Node 20 with npm 10"() {
+    await (await clone("clone20", node20)).run("npm", "test", "--", "packages/sqlite")
+  },
+
+  async "a clone on Node 24 with npm 12"() {
+    const copy = await clone("clone24", node24)
+    await copy.run("npm", "test", "--", "packages/sqlite", "test/stores/sqlite", "test/stores/transactions")
+    assert.ok(!existsSync(copy.path("node_modules/better-sqlite3/build")))
+  },
+}
+
+for (const [title, check] of Object.entries(CHECKS).filter(([title]) => title.match(process.argv[2] ?? ""))) {
+  const start = performance.now()
+  try {
+    await check()
+    console.log(`ok  ${title} (${Math.round((performance.now() - start) / 1000)} s)`)
+  } catch (error) {
+    console.log(`NOT OK  ${title}\n`, error)
+    process.exitCode = 1
+  }
+}
+await server?.stop()
+if (process.exitCode) console.log(`The projects are kept in ${scratch}.`)
+else rmSync(scratch, { recursive: true })

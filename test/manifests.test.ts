@@ -65,7 +65,14 @@ describe.each(packageNames as Array<string>)("packages/%s/package.json", (name) 
 
   it("asks for the versions that the root does, and has effect as a peer", () => {
     const { version, license, engines } = manifest
-    expect(own).toMatchObject({ name: `@stillrun/${name}`, version, license, engines, type: "module" })
+    expect(own).toMatchObject({
+      name: `@stillrun/${name}`,
+      version,
+      license,
+      engines,
+      type: "module",
+      sideEffects: true,
+    })
     const check = (ranges: Ranges, roots: Ranges) => {
       for (const [one, range] of Object.entries(ranges)) {
         expect(range, one).toBe(one.startsWith("@stillrun/") ? version : roots[one])

@@ -1,6 +1,5 @@
 // Two copies of SQLite in one process do not see each other's file locks, which corrupts a file that both open. So a
 // process has one driver, and where the host has a better-sqlite3, that is the one.
-import { join } from "node:path"
 import { betterSqlite3 } from "./better-sqlite3.js"
 import { type Driver, firstValue } from "./connection.js"
 import { nodeSqlite } from "./node-sqlite.js"
@@ -13,35 +12,24 @@ export function objectionTo(version: string): string | undefined {
   return `SQLite ${version} can corrupt a database that several connections share. stillrun needs ${OLDEST_SQLITE} or newer.`
 }
 
-/** A `require` that bundlers leave alone. In a CommonJS bundle, `import.meta` is empty. */
+/** A `require` that bundlers leave alone, as a bundled better-sqlite3 cannot find its binary. In a CommonJS bundle, `import.meta` is empty. */
 const nativeRequire = (): NodeJS.Require =>
-  process.getBuiltinModule("node:module").createRequire(import.meta.url ?? join(process.cwd(), "index.js"))
+  process.getBuiltinModule("node:module").createRequire(import.meta.url ?? __filename)
 
 /** In the order in which they are tried. */
-const DRIVERS: Readonly<Record<string, () => Promise<Driver>>> = {
-  async "better-sqlite3"() {
+const DRIVERS: Readonly<Record<string, () => Driver>> = {
+  "better-sqlite3"() {
     const loaded = Object.entries(nativeRequire().cache).flatMap(([path, module]) =>
       /[\\/]better-sqlite3[\\/]lib[\\/]index\.js$/.test(path) ? [betterSqlite3(module?.exports)] : [],
     )
-    const hosts = loaded.find((driver) => !faultOf(driver))
-    if (hosts) return hosts
-    try {
-      // By name, so that a tool which traces an app's files takes it along. It may be missing, which must fail no build.
-      return betterSqlite3(
-        (await import(/* webpackIgnore: true */ /* turbopackIgnore: true */ "better-sqlite3")).default,
-      )
-    } catch (error) {
-      throw String(error).includes("Dynamic require")
-        ? new Error("It has a binary, so keep it out of the bundle.")
-        : error
-    }
+    return loaded.find((driver) => !faultOf(driver)) ?? betterSqlite3(nativeRequire()("better-sqlite3"))
   },
-  async "better-sqlite3-13"() {
+  "better-sqlite3-13"() {
     // It would not fail to load there, but crash the process.
     if (Number.parseInt(process.versions.node, 10) < 22) throw new Error("It needs Node 22.")
     return betterSqlite3(nativeRequire()("better-sqlite3-13"))
   },
-  async "node:sqlite"() {
+  "node:sqlite"() {
     const module = process.getBuiltinModule("node:sqlite")
     if (module === undefined) throw new Error(`Node ${process.versions.node} does not have it.`)
     return nodeSqlite(module)
@@ -71,14 +59,18 @@ async function choose(): Promise<Driver> {
   }
   const faults: Array<string> = []
   for (const [name, load] of candidates) {
-    const driver = await load().catch(firstLine)
-    const fault = typeof driver === "string" ? driver : faultOf(driver)
-    if (fault === undefined) return driver as Driver
-    faults.push(`\n  ${name}: ${fault}`)
+    try {
+      const driver = load()
+      const fault = faultOf(driver)
+      if (fault === undefined) return driver
+      faults.push(`\n  ${name}: ${fault}`)
+    } catch (error) {
+      faults.push(`\n  ${name}: ${firstLine(error)}`)
+    }
   }
   const cure = wanted
     ? "STILLRUN_SQLITE_DRIVER allows only this one."
-    : 'Use a current Node 22 or 24. On Node 20, let better-sqlite3 run its install script ("npm rebuild better-sqlite3" or "pnpm approve-builds"), and keep it out of any bundle.'
+    : 'Use a current Node 22 or 24. On Node 20, let better-sqlite3 run its install script ("npm rebuild better-sqlite3" or "pnpm approve-builds"), and install it beside a bundle, which cannot hold its binary.'
   throw new Error(`No SQLite driver loads. ${cure}${faults.join("")}`)
 }
 

@@ -47,7 +47,13 @@ function named<A>(call: () => A): A {
   }
 }
 
-const bound = (params: ReadonlyArray<unknown>): Array<unknown> => params.map((value) => value ?? null)
+function bindable(value: unknown): unknown {
+  // Deno reads a text back only up to its first NUL, and a refusal is better than a silent loss.
+  if (process.versions.deno && typeof value === "string" && value.includes("\0")) {
+    throw Object.assign(new Error("Deno's SQLite cannot hold a text with a NUL in it."), { code: "SQLITE_MISMATCH" })
+  }
+  return value ?? null
+}
 
 function plain(value: unknown): unknown {
   if (typeof value === "bigint") return Number(value)
@@ -64,7 +70,7 @@ function prepare(db: DatabaseSync, sql: string): Statement {
   // Else an integer beyond 2^53 is an error, after the statement has taken effect.
   statement.setReadBigInts(true)
   const values: Statement["values"] = (params = []) =>
-    named(() => statement.all(...bound(params))).map((row) => row.map(plain))
+    named(() => statement.all(...params.map(bindable))).map((row) => row.map(plain))
   return {
     reads: statement.columns().length > 0,
     values,
@@ -74,7 +80,7 @@ function prepare(db: DatabaseSync, sql: string): Statement {
       return rows.map((row) => Object.fromEntries(columns.map(({ name }, index) => [name, row[index]])))
     },
     run(params = []) {
-      const { changes, lastInsertRowid } = named(() => statement.run(...bound(params)))
+      const { changes, lastInsertRowid } = named(() => statement.run(...params.map(bindable)))
       return { changes: Number(changes), lastInsertRowid: Number(lastInsertRowid) }
     },
   }
