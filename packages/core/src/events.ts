@@ -90,6 +90,8 @@ export const EventPayloads = {
     input: optional(Unknown),
     /** What replay would otherwise need the earlier events for. */
     signals: List(QueuedSignal),
+    /** The last event that `signals` takes account of. Signals that came after it carry over too. */
+    asOf: optional(Num),
     parents: List(Text),
     decisions: Num,
     artifacts: List(Schema.Tuple(Text, Num)),
@@ -103,8 +105,19 @@ export const EventPayloads = {
     error: optional(RunError),
     reason: optional(Text),
   }),
-  /** An ended run is `queued` again. The `reopen` steps lose their saved failure. `deadline` replaces the old one. */
-  run_resumed: Struct({ reopen: List(StepRef), flowHash: Text, deadline: optional(Num), by }),
+  /** The run from which this fork inherited the step is about to undo it. */
+  source_compensating: Struct({ ...step, run: Text }),
+  /**
+   * An ended run is `queued` again. The `reopen` steps lose their saved failure. `deadline` replaces the old one. With
+   * `ending`, the flow does not go on: the run makes the compensations that it still owes, and ends in that way.
+   */
+  run_resumed: Struct({
+    reopen: List(StepRef),
+    flowHash: Text,
+    deadline: optional(Num),
+    ending: optional(Literal("failed", "cancelled")),
+    by,
+  }),
   /** Sets fields of the run's header. */
   run_annotated: Struct({
     workDir: optional(Text),
@@ -114,8 +127,8 @@ export const EventPayloads = {
   }),
   run_finished: Struct({ output: optional(Unknown), ...ending }),
   run_skipped: Struct({ reason: Text, ...ending }),
-  /** `setAside` marks the engine's own verdict, as against a `NeedsHuman` from the flow. */
-  run_needs_human: Struct({ reason: Text, setAside: optional(Flag), ...ending }),
+  /** `setAside` marks the engine's own verdict. `owed` lists the steps whose compensation it could not make. */
+  run_needs_human: Struct({ reason: Text, setAside: optional(Flag), owed: optional(List(StepRef)), ...ending }),
   run_failed: Struct({ error: RunError, ...ending }),
   run_cancelled: Struct({ reason: optional(Text), by, ...ending }),
 
@@ -134,6 +147,10 @@ export const EventPayloads = {
     /** The id of the decision or of the child run. */
     decision: optional(Text),
     child: optional(Text),
+    /** The child is still on its way to an end from before its parent's `resume`, and is resumed after that. */
+    childEnding: optional(Flag),
+    /** For an approval that a policy decided: the digest of the `toolInput` that it saw. */
+    shown: optional(Text),
     /** For a compensation: the step that it undoes. */
     undoes: optional(StepRef),
     /** Facts for people and tools, such as a stage's input or an agent's `model`. Replay ignores them. */
@@ -141,8 +158,18 @@ export const EventPayloads = {
   }),
   /** An attempt failed, and the next is due at `until`. */
   step_retrying: Struct({ ...step, attempt: Num, error: PlainError, until: Num }),
-  /** `signalSeq` is the signal that a wait took. `inherited` marks a step that a fork copied. */
-  step_finished: Struct({ ...step, value: optional(Unknown), signalSeq: optional(Num), inherited: optional(Flag) }),
+  step_finished: Struct({
+    ...step,
+    value: optional(Unknown),
+    /** The signal that a wait took. */
+    signalSeq: optional(Num),
+    /** The step has a compensation, which the run owes if it fails or is cancelled. */
+    compensable: optional(Flag),
+    /** A fork copied the step. */
+    inherited: optional(Flag),
+    /** For inherited work: the id of the first event of the generation that did it. */
+    origin: optional(Text),
+  }),
   /**
    * The flow gets `StepFailed` with `error` as its cause, unless `as` says that `value` holds the step's `declared`
    * error, or the fields of stillrun's `own` error whose tag is `error.name`.
@@ -151,6 +178,8 @@ export const EventPayloads = {
     ...step,
     error: PlainError,
     as: optional(Literal("declared", "own")),
+    /** The arm whose failure decided a race. */
+    arm: optional(Text),
     signalSeq: optional(Num),
     value: optional(Unknown),
     inherited: optional(Flag),
@@ -159,6 +188,8 @@ export const EventPayloads = {
   step_cancelled: Struct({ ...step }),
   /** The timer of `step`, or else the launch's delay, ends at `until`. It was set at `clock`, which may be before `at`. */
   timer_moved: Struct({ step: optional(StepRef), until: Num, clock: Num }),
+  /** An item of a `forEach` has returned, or has thrown `error`. */
+  branch_ended: Struct({ branch: Text, error: optional(PlainError) }),
   /** Streamed output of one attempt. */
   step_emitted: Struct({ ...step, attempt: Num, name: Text, data: optional(Unknown) }),
   /** Versions count from 1 for each node of a run. */
@@ -243,6 +274,10 @@ export const stepName = (ref: StepRef): string => (ref.id === undefined ? ref.no
 /** A key that is unique to the step within one generation of its run. Names hold no control characters. */
 export const stepKey = (ref: StepRef): string =>
   ref.branch === undefined ? stepName(ref) : `${ref.branch}\x1f${stepName(ref)}`
+
+/** A step's name with its branch, for people, as in `rows/17/put`. */
+export const stepPath = (ref: StepRef): string =>
+  ref.branch === undefined ? stepName(ref) : `${ref.branch}/${stepName(ref)}`
 
 /** The tag on a step's log lines, which is unique within its run. Generations count `continueAsNew`s from 0. */
 export const logTag = (ref: StepRef, generation: number): string => `${generation}\x1f${stepKey(ref)}`

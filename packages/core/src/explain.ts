@@ -26,7 +26,9 @@ function explainEnd({ run, executions, signals }: Snapshot): readonly [string, s
           "and",
         )} took effect. `
       : ""
-  const compensated = executions.some((row) => row.kind === "compensation")
+  const compensated =
+    executions.some((row) => row.kind === "compensation" || row.compensatedIn !== undefined) &&
+    !executions.some((row) => row.compensationOwed)
   const again = compensated
     ? `launch a new run, or ${command("fork", run.id, "--from", "<step>")} from before the compensated steps: it cannot be resumed.`
     : `run ${command("resume", run.id)}.`

@@ -97,6 +97,10 @@ export interface ExecutionRow {
   readonly inherited?: boolean
   /** The run ended while the step was executing, so it may or may not have taken effect. */
   readonly outcomeUnknown?: boolean
+  /** The run ended without the compensation that the step is owed, which `resume` tries again. */
+  readonly compensationOwed?: boolean
+  /** For an inherited step: the run that did it, and that has begun to undo it. */
+  readonly compensatedIn?: string
   readonly lastArtifactVersion?: number
   readonly currentEventSeq: number
   readonly firstSeq: number

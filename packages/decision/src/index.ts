@@ -4,6 +4,7 @@ export * from "./errors.js"
 export { list as listDecisions } from "./find.js"
 export type * from "./model.js"
 export type { QuestionInput } from "./questions.js"
+export { DECISIONS } from "./records.js"
 export {
   type ApprovalPolicy,
   type ApprovalRequest,

@@ -12,7 +12,7 @@ import * as Runtime from "effect/Runtime"
 import type * as Scope from "effect/Scope"
 import { Ends } from "./ends.js"
 import type { Surroundings } from "./pass/host.js"
-import { type Rehearsal, rehearse } from "./rehearsal.js"
+import { type Rehearsal, recall, rehearse } from "./rehearsal.js"
 import type { EngineSettings } from "./settings.js"
 import { Ticker } from "./worker/ticker.js"
 import { Timers } from "./worker/timers.js"
@@ -104,6 +104,7 @@ function makeEngine(
       ticker,
       timers,
       stubs: new Map(),
+      recall: (...run) => recall(env, ...run),
       fork,
     }
     const worker = settings.worker ? new Worker(env) : undefined

@@ -12,6 +12,7 @@ import {
   Skip,
   StepFailed,
   type StepRef,
+  stepPath,
   toPlainError,
 } from "@stillrun/core"
 import { andThen, type Codec, type MaybePromise } from "@stillrun/flow"
@@ -99,6 +100,12 @@ export function verdictFor(error: unknown, reopen: ReadonlyArray<StepRef>): Verd
 
 /** The engine's own verdict on a run that it cannot go on with. */
 export const setAside = (reason: string): Verdict => ({ kind: "run_needs_human", payload: { reason, setAside: true } })
+
+/** The verdict on a fork whose source undoes a step that it inherited. */
+export const undoneVerdict = (undone: Payload<"source_compensating">): Verdict =>
+  setAside(
+    `Step "${stepPath(undone)}" was inherited from run ${undone.run}, which has compensated it, so its saved result is no longer true. Check what this fork has done on the strength of it.`,
+  )
 
 /** What a step's `signal` aborts with when its `timeout` is up, and what a run fails with when its own is. */
 export const timeoutError = (message: string): Error => Object.assign(new Error(message), { name: "TimeoutError" })

@@ -1,5 +1,8 @@
 // What the engine needs to know of a run, folded from its events. It holds only what has been committed.
+import { createHash } from "node:crypto"
 import {
+  canonicalJson,
+  carriedSignals,
   isEnded,
   type KnownEvent,
   type Limit,
@@ -25,6 +28,8 @@ export interface SavedStep {
   /** Its row is open. A step that is neither open nor has an outcome was withdrawn, or reopened by `resume`. */
   open: boolean
   startSeq: number
+  /** The flow withdrew it, and has not asked for it since. */
+  withdrawn: boolean
   /** The number of the attempt that is executing, or of the next. */
   attempt: number
   /** An attempt has started and not ended. */
@@ -36,6 +41,12 @@ export interface SavedStep {
   /** What the clock said when `until` was set. */
   timerSetAt: number
   child: string | undefined
+  /** Its child is on its way to an end that does not count. */
+  childEnding: boolean
+  /** The digest of the `toolInput` that its decision was about. */
+  shown: string | undefined
+  /** For a race that has failed: the arm that did, or null if the ledger does not say. It outlasts a `resume`. */
+  failedArm: string | null | undefined
   /** The step's decision, while it is pending. */
   decision: Decision | undefined
   /** What an outsider wrote, which the step has yet to finish with. */
@@ -58,6 +69,23 @@ export const refOf = ({ branch, node, id }: StepRef): StepRef => ({
   ...(id !== undefined && { id }),
 })
 
+/** The key of a saved step. `patched` has names of its own, so that a step may share the name of its guard. */
+export const savedKey = (ref: StepRef, kind: StepKind | undefined): string =>
+  kind === "patched" ? `\x1e${stepKey(ref)}` : stepKey(ref)
+
+/** What a decision is bound to. */
+export const shownDigest = (toolInput: unknown): string =>
+  createHash("sha256")
+    .update(canonicalJson(toolInput === undefined ? {} : toolInput))
+    .digest("base64url")
+    .slice(0, 22)
+
+/** Whether the step is an approval whose answer, saved or only heard so far, is not a yes. */
+export function isRefusal({ kind, outcome, news }: SavedStep): boolean {
+  const decided = kind === "decision" ? (outcome?.payload.value ?? news?.payload) : undefined
+  return (decided as { outcome?: { approved?: boolean } } | undefined)?.outcome?.approved === false
+}
+
 export class History {
   status: RunStatus = "queued"
   /** The id of the event that this generation began with. */
@@ -75,7 +103,13 @@ export class History {
   parents: Array<string> = []
   cancel: Payload<"run_cancel_requested"> | undefined
   compensating: Payload<"run_compensating"> | undefined
+  /** This fork holds a result that its source has undone. */
+  undoneInSource: Payload<"source_compensating"> | undefined
   end: RunEvent | undefined
+  /** The `seq` of each `run_resumed`. */
+  resumes: Array<number> = []
+  /** The `seq` of the last event that was not a signal. */
+  lastChange = -1
   decisions = 0
   artifacts = new Map<string, number>()
   deaths = 0
@@ -83,6 +117,10 @@ export class History {
   strikes = 0
   readonly steps = new Map<string, SavedStep>()
   readonly openSteps = new Set<SavedStep>()
+  /** The items of `forEach` that have ended, and whether they returned. */
+  readonly endedBranches = new Map<string, boolean>()
+  /** Attached children that have not given their result. One that failed may have been resumed since. */
+  readonly children = new Set<string>()
   /** Unread signals by name, oldest first. */
   readonly signals = new Map<string, Map<number, QueuedSignal>>()
   readonly tickets = new Map<string, Ticket>()
@@ -90,8 +128,12 @@ export class History {
   readonly granted = new Map<string, number>()
   /** The keys of the steps whose compensation has started. */
   readonly compensated = new Set<string>()
+  /** The keys of the work that this fork inherited, by the generation that did it. */
+  readonly origins = new Map<string, Array<string>>()
   private readonly awaiting = new Map<string, SavedStep>()
   private readonly aimedAt = new Set<SavedStep>()
+  /** The call of `patched` whose answer is the next event. */
+  private patch: SavedStep | undefined
   private executingAsSuspect = false
 
   constructor(public lastSeq: number) {}
@@ -100,6 +142,7 @@ export class History {
   apply(next: RunEvent): SavedStep | undefined {
     const event = next as KnownEvent
     this.lastSeq = event.seq
+    if (event.kind !== "signal_received") this.lastChange = event.seq
     switch (event.kind) {
       case "step_started":
         return this.start(event)
@@ -111,8 +154,8 @@ export class History {
       case "decision_opened": {
         const step = this.steps.get(stepKey(event.payload))
         this.decisions++
-        if (step) step.decision = event.payload.decision as unknown as Decision
-        return step
+        const decision = event.payload.decision as unknown as Decision
+        return step && Object.assign(step, { decision, shown: shownDigest(decision.toolInput) })
       }
       case "decision_closed":
       case "child_ended": {
@@ -123,6 +166,11 @@ export class History {
         this.applyToRun(event)
         return undefined
     }
+  }
+
+  /** The signals that no wait has taken, oldest first. */
+  unread(): Array<QueuedSignal> {
+    return [...this.signals.values()].flatMap((queue) => [...queue.values()]).sort((a, b) => a.seq - b.seq)
   }
 
   private applyToRun(event: KnownEvent): void {
@@ -149,8 +197,15 @@ export class History {
       case "run_compensating":
         this.compensating = event.payload
         break
+      case "source_compensating":
+        if (this.origins.size > 0) this.undoneInSource ??= event.payload
+        break
       case "run_resumed":
+        this.resumes.push(event.seq)
         this.resume(event.payload)
+        break
+      case "branch_ended":
+        this.endedBranches.set(event.payload.branch, event.payload.error === undefined)
         break
       case "parent_attached":
         this.parents.push(event.payload.parent)
@@ -192,22 +247,30 @@ export class History {
   }
 
   private continueFrom(carried: Payload<"run_continued">): void {
+    const signals = carriedSignals(carried, this.unread())
     for (const state of [this.steps, this.openSteps, this.signals, this.awaiting, this.compensated]) state.clear()
+    for (const state of [this.endedBranches, this.children, this.origins]) state.clear()
+    this.undoneInSource = undefined
+    this.resumes = []
     this.status = "running"
     this.started = true
     this.generation = carried.generation
     this.parents = [...carried.parents]
     this.decisions = carried.decisions
     this.artifacts = new Map(carried.artifacts)
-    for (const signal of carried.signals) this.queueSignal(signal)
+    for (const signal of signals) this.queueSignal(signal)
   }
 
-  private resume({ reopen, deadline }: Payload<"run_resumed">): void {
-    this.end = this.cancel = this.compensating = undefined
+  private resume({ reopen, deadline, ending }: Payload<"run_resumed">): void {
+    this.end = undefined
+    if (!ending) this.cancel = this.compensating = undefined
+    for (const [branch, returned] of this.endedBranches) if (!returned && !ending) this.endedBranches.delete(branch)
     this.deadline = deadline
     this.deaths = this.strikes = 0
     for (const ref of reopen) {
       const step = this.steps.get(stepKey(ref))
+      for (let path = ref.branch; path; path = path.slice(0, Math.max(0, path.lastIndexOf("/"))))
+        this.endedBranches.delete(path)
       if (step) Object.assign(step, { outcome: undefined, news: undefined, attempt: 1 })
       if (step?.child !== undefined) this.awaiting.set(step.child, step)
     }
@@ -244,11 +307,12 @@ export class History {
   }
 
   private start({ seq, at, payload }: KnownEvent<"step_started">): SavedStep {
-    const key = stepKey(payload)
+    const key = savedKey(payload, payload.kind)
     const step = this.steps.get(key) ?? newStep(key, payload)
     this.steps.set(key, step)
     this.openSteps.add(step)
     step.open = true
+    step.withdrawn = false
     step.startSeq = seq
     step.attempt = payload.attempt ?? 1
     step.executing = RUNS_CODE.has(step.kind) && payload.queued !== true
@@ -256,7 +320,11 @@ export class History {
     step.until = payload.until
     step.timerSetAt = at
     step.child = payload.child
-    step.news = undefined
+    step.childEnding = payload.childEnding === true
+    step.shown = payload.shown
+    step.news = step.outcome = undefined
+    if (step.kind === "patched") this.patch = step
+    if (payload.child !== undefined) this.children.add(payload.child)
     const awaited = payload.child ?? payload.decision
     if (awaited !== undefined) this.awaiting.set(awaited, step)
     if (payload.undoes) this.compensated.add(stepKey(payload.undoes))
@@ -264,10 +332,12 @@ export class History {
   }
 
   private settle(event: KnownEvent<"step_finished" | "step_failed" | "step_retrying" | "step_cancelled">) {
-    const step = this.steps.get(stepKey(event.payload))
+    const step = this.patch ?? this.steps.get(stepKey(event.payload))
+    this.patch = undefined
     if (!step) return undefined
     step.executing = false
     if (event.kind === "step_cancelled") {
+      step.withdrawn = true
       this.close(step)
       return step
     }
@@ -283,7 +353,15 @@ export class History {
     step.outcome = event
     step.news = undefined
     if (step.child !== undefined) this.awaiting.delete(step.child)
+    if (event.kind === "step_finished") this.noteResult(step, event.payload)
+    else if (step.kind === "race") step.failedArm = event.payload.arm ?? null
     return step
+  }
+
+  private noteResult(step: SavedStep, { origin }: Payload<"step_finished">): void {
+    if (step.child !== undefined) this.children.delete(step.child)
+    if (origin === undefined) return
+    if (!this.origins.get(origin)?.push(step.key)) this.origins.set(origin, [step.key])
   }
 
   private close(step: SavedStep, takenSignal?: number): void {
@@ -304,12 +382,16 @@ const newStep = (key: string, payload: Payload<"step_started">): SavedStep => ({
   kind: payload.kind ?? "activity",
   open: true,
   startSeq: 0,
+  withdrawn: false,
   attempt: 1,
   executing: false,
   begun: false,
   until: undefined,
   timerSetAt: 0,
   child: undefined,
+  childEnding: false,
+  shown: undefined,
+  failedArm: undefined,
   decision: undefined,
   news: undefined,
   outcome: undefined,
@@ -333,12 +415,16 @@ export function readEvents(
   })
 }
 
-/** The history of a run's present generation. */
-export const loadHistory = (store: StoreService, row: RunRow): Effect.Effect<History, StoreError> =>
+/** The history of a run's present generation, or of its part before the event `before`. */
+export const loadHistory = (
+  store: StoreService,
+  row: RunRow,
+  before = Number.POSITIVE_INFINITY,
+): Effect.Effect<History, StoreError> =>
   Effect.suspend(() => {
     const history = new History(row.replayFrom - 1)
     const fold = (events: ReadonlyArray<RunEvent>) => {
-      for (const event of events) history.apply(event)
+      for (const event of events) if (event.seq < before) history.apply(event)
     }
     return Effect.as(readEvents(store, row.id, row.replayFrom, fold), history)
   })

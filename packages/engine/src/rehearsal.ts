@@ -1,8 +1,9 @@
 import { type RunError, stepName } from "@stillrun/core"
-import type { RegisteredFlow } from "@stillrun/flow"
+import type { RegisteredFlow, WorkRequest } from "@stillrun/flow"
 import type { RunRow, StoreError } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
-import { loadHistory } from "./history.js"
+import { type History, loadHistory, RUNS_CODE, type SavedStep } from "./history.js"
+import { stepsOutOfReach } from "./pass/compensations.js"
 import type { PassHost, Surroundings } from "./pass/host.js"
 import { Pass } from "./pass/pass.js"
 
@@ -18,54 +19,92 @@ export interface Rehearsal {
   readonly skipped: ReadonlyArray<string>
   /** The steps that it would start next, of which nothing is saved. */
   readonly next: ReadonlyArray<string>
+  /** Approvals that were asked for another `toolInput` than the code now gives. */
+  readonly askedAgain: ReadonlyArray<string>
+  /** Finished steps that have a compensation in the ledger, but get none from the code. */
+  readonly outOfReach: ReadonlyArray<string>
 }
 
 /** How long a flow may be busy with something that is not a primitive, before the rehearsal ends there. */
 const PATIENCE_MILLIS = 250
 
-/** Replays a run against a flow. It runs no step and writes nothing. */
-export function rehearse(env: Surroundings, row: RunRow, flow: RegisteredFlow): Effect.Effect<Rehearsal, StoreError> {
-  return Effect.flatMap(loadHistory(env.ledger.store, row), (history) =>
-    Effect.async<Rehearsal>((resume) => {
-      let timer: NodeJS.Timeout | undefined
-      const report = ({ ending, replay }: Pass) => {
-        const verdict = ending?.verdict
-        const failed = verdict?.kind === "run_failed" ? verdict.payload : undefined
-        const rehearsal = {
-          setAside:
-            verdict?.kind === "run_needs_human" && verdict.payload.setAside ? verdict.payload.reason : undefined,
-          failure: failed && {
-            error: failed.error,
-            bySavedStep: failed.reopen !== undefined || history.compensating !== undefined,
-          },
-          step: replay.brokenStep,
-          skipped: [...history.steps.values()]
-            .filter(({ key, kind }) => replay.unseen.has(key) && !replay.open.has(key) && kind !== "compensation")
-            .map(({ ref }) => stepName(ref)),
-          next: [...replay.open.values()].filter(({ key }) => !history.steps.has(key)).map(({ ref }) => stepName(ref)),
-        }
-        pass.lose()
-        resume(Effect.succeed(rehearsal))
+/** Takes a flow as far as these saved steps go, and gives what `look` sees there. It runs no step and writes nothing. */
+const dryPass = <A>(env: Surroundings, row: RunRow, flow: RegisteredFlow, history: History, look: (pass: Pass) => A) =>
+  Effect.async<A>((resume) => {
+    let timer: NodeJS.Timeout | undefined
+    const report = () => {
+      const seen = look(pass)
+      pass.lose()
+      resume(Effect.succeed(seen))
+    }
+    const nothing = () => {}
+    const host: PassHost = {
+      ...{ isLeased: () => true, activate: () => true, isolate: () => true },
+      ...{ clear: nothing, park: nothing, forget: nothing, restart: nothing },
+      rehearsed() {
+        clearTimeout(timer)
+        if (pass.ending || pass.replay.open.size > 0) report()
+        else timer = setTimeout(report, PATIENCE_MILLIS)
+      },
+    }
+    const pass = new Pass(env, host, flow, row, history, row.updatedAt)
+    pass.poke()
+  })
+
+/**
+ * `resume` takes failures out of a history, so that a replay may no longer come to the steps that followed them. The
+ * history as it stood before each `resume` still leads there.
+ */
+export const recall = (
+  env: Surroundings,
+  row: RunRow,
+  flow: RegisteredFlow,
+  history: History,
+  found: Map<string, WorkRequest>,
+): Effect.Effect<void, StoreError> =>
+  Effect.gen(function* () {
+    // Format 1 does not say which steps have a compensation, so any result that the flow did not get may be one's.
+    const isMissing = ({ key, kind, outcome }: SavedStep) =>
+      RUNS_CODE.has(kind) && kind !== "compensation" && outcome?.kind === "step_finished" && !found.has(key)
+    for (const resumed of history.resumes.toReversed()) {
+      const missing = [...history.steps.values()].filter((step) => isMissing(step) && step.startSeq < resumed)
+      if (missing.length === 0) return
+      const earlier = yield* loadHistory(env.ledger.store, row, resumed)
+      const compensable = yield* dryPass(env, row, flow, earlier, ({ replay }) => replay.compensable)
+      for (const { key } of missing) {
+        const request = compensable.get(key)
+        if (request) found.set(key, request)
       }
-      const nothing = () => {}
-      const host: PassHost = {
-        ...{
-          isLeased: () => true,
-          activate: () => true,
-          isolate: () => true,
-          clear: nothing,
-          park: nothing,
-          forget: nothing,
-          restart: nothing,
-        },
-        rehearsed(pass) {
-          clearTimeout(timer)
-          if (pass.ending || pass.replay.open.size > 0) report(pass)
-          else timer = setTimeout(report, PATIENCE_MILLIS, pass)
-        },
-      }
-      const pass = new Pass(env, host, flow, row, history, row.updatedAt)
-      pass.poke()
-    }),
-  )
+    }
+  })
+
+function findingsOf({ ending, replay, history }: Pass): Omit<Rehearsal, "outOfReach"> {
+  const verdict = ending?.verdict
+  const failed = verdict?.kind === "run_failed" ? verdict.payload : undefined
+  const open = [...replay.open.values()]
+  return {
+    setAside: verdict?.kind === "run_needs_human" && verdict.payload.setAside ? verdict.payload.reason : undefined,
+    failure: failed && {
+      error: failed.error,
+      bySavedStep: failed.reopen !== undefined || history.compensating !== undefined,
+    },
+    step: replay.brokenStep,
+    skipped: [...history.steps.values()]
+      .filter(({ key, kind }) => replay.unseen.has(key) && !replay.open.has(key) && kind !== "compensation")
+      .map(({ ref }) => stepName(ref)),
+    next: open.filter(({ key }) => !history.steps.has(key)).map(({ ref }) => stepName(ref)),
+    askedAgain: open.filter(({ asksAgain }) => asksAgain === "changed").map(({ ref }) => stepName(ref)),
+  }
 }
+
+/** Replays a run against a flow. It runs no step and writes nothing. */
+export const rehearse = (env: Surroundings, row: RunRow, flow: RegisteredFlow): Effect.Effect<Rehearsal, StoreError> =>
+  Effect.gen(function* () {
+    const history = yield* loadHistory(env.ledger.store, row)
+    const { findings, compensable } = yield* dryPass(env, row, flow, history, (pass) => ({
+      findings: findingsOf(pass),
+      compensable: pass.replay.compensable,
+    }))
+    yield* recall(env, row, flow, history, compensable)
+    return { ...findings, outOfReach: stepsOutOfReach(history, compensable).map(({ ref }) => stepName(ref)) }
+  })

@@ -53,6 +53,7 @@ export function forEachAsync<Item>(
       inProgress.add(branch)
       const outcome = await attempt(() => each(branch, list[index] as Item, index))
       inProgress.delete(branch)
+      if (branch.open) scope.endItem(String(index), outcome)
       if (outcome.ok) results[index] = outcome.value
       else failures.push({ index, error: outcome.error })
       if (!outcome.ok && !plan.goOn) end()
@@ -69,13 +70,13 @@ export function raceAsync(
   arm: (branch: ExecutionService, key: string) => unknown,
   settle: Settle,
 ): void {
-  const scope = execution.scope("race", step)
+  const scope = execution.scope("race", step, keys)
   const branches = keys.map((key) => ({ key, branch: scope.branch(key) }))
   for (const { key, branch } of branches) {
     void attempt(() => arm(branch, key)).then((outcome) => {
-      if (!branch.open) return
+      if (!branch.open || !scope.mayWin(key)) return
       for (const other of branches) if (other.branch !== branch) other.branch.close()
-      scope.end(outcome.ok ? { ok: true, value: { key } } : outcome)
+      scope.end(outcome.ok ? { ok: true, value: { key } } : outcome, key)
       settle(outcome.ok ? { ok: true, value: { key, value: outcome.value } } : outcome)
     })
   }

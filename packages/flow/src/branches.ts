@@ -3,15 +3,20 @@ import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import { errorsOf, outcomeOf, withExecution } from "./effect-work.js"
-import { Execution, type StepScope } from "./execution.js"
+import { Execution, type Outcome } from "./execution.js"
 import { checkEffect } from "./foreign-effect.js"
 import type { StepOptions } from "./options.js"
 import { type ForEachOptions, forEachPlan, raceName } from "./requests.js"
 
-const endScope = <A, E, R>(scope: StepScope, body: Effect.Effect<A, E, R>, summary: (value: A) => unknown) =>
+/** Tells `ended` how `body` came out, in short. It gets `undefined` for a body that was withdrawn. */
+const onEnd = <A, E, R>(
+  body: Effect.Effect<A, E, R>,
+  summary: (value: A) => unknown,
+  ended: (outcome: Outcome | undefined) => void,
+) =>
   Effect.onExit(body, (exit) =>
     Effect.sync(() =>
-      scope.end(
+      ended(
         Exit.isFailure(exit) && Cause.isInterruptedOnly(exit.cause) ? undefined : outcomeOf(Exit.map(exit, summary)),
       ),
     ),
@@ -28,7 +33,11 @@ export const forEach = <Item, A, E, R>(
     const { step, list, width, goOn } = forEachPlan(name, items, each, options)
     const scope = execution.scope("for_each", step)
     const runItem = (item: Item, index: number) =>
-      Effect.suspend(() => Effect.provideService(each(item, index), Execution, scope.branch(String(index))))
+      onEnd(
+        Effect.suspend(() => Effect.provideService(each(item, index), Execution, scope.branch(String(index)))),
+        () => undefined,
+        (outcome) => outcome && scope.endItem(String(index), outcome),
+      )
     const tryAll = Effect.gen(function* () {
       const exits = yield* Effect.forEach(list, (item, index) => Effect.exit(runItem(item, index)), {
         concurrency: width,
@@ -40,7 +49,11 @@ export const forEach = <Item, A, E, R>(
       return yield* Effect.failCause(causes[0])
     })
     const body = goOn ? tryAll : Effect.forEach(list, runItem, { concurrency: width })
-    return endScope(scope, body, (results) => ({ items: results.length }))
+    return onEnd(
+      body,
+      (results) => ({ items: results.length }),
+      (outcome) => scope.end(outcome),
+    )
   })
 
 type Arms = Readonly<Record<string, Effect.Effect<unknown, unknown, unknown>>>
@@ -60,9 +73,20 @@ export const race = <const A extends Arms>(
     const checked = Object.entries(arms).map(
       ([key, arm]) => [key, checkEffect(`Arm "${key}" of race "${name}"`, arm)] as const,
     )
-    const scope = execution.scope("race", step)
-    const exits = checked.map(([key, arm]) =>
-      Effect.exit(Effect.map(Effect.provideService(arm, Execution, scope.branch(key)), (value) => ({ key, value }))),
+    const scope = execution.scope("race", step, Object.keys(arms))
+    const ends = checked.map(([key, arm]) =>
+      Effect.flatMap(Effect.exit(Effect.provideService(arm, Execution, scope.branch(key))), (exit) =>
+        scope.mayWin(key) ? Effect.succeed({ key, exit }) : Effect.never,
+      ),
     )
-    return endScope(scope, Effect.flatten(Effect.raceAll(exits)), ({ key }) => ({ key })) as Effect.Effect<never>
+    let first: string | undefined
+    const decided = Effect.flatMap(Effect.raceAll(ends), ({ key, exit }) => {
+      first = key
+      return Effect.map(exit, (value) => ({ key, value }))
+    })
+    return onEnd(
+      decided,
+      ({ key }) => ({ key }),
+      (outcome) => scope.end(outcome, first),
+    ) as Effect.Effect<never>
   })

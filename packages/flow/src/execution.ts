@@ -85,7 +85,12 @@ export type StepRequest =
       readonly signals: ReadonlyMap<string, Codec>
       readonly deadline: Deadline | undefined
     })
-  | (StepName & { readonly kind: "decision"; readonly decision: DecisionRequest })
+  | (StepName & {
+      readonly kind: "decision"
+      readonly decision: DecisionRequest
+      /** The node of the step that this approval is for. Anything but a yes is then that step's `NotApproved`. */
+      readonly guards?: string | undefined
+    })
   | (StepName & {
       readonly kind: "child"
       readonly flow: AnyFlow | string
@@ -99,8 +104,12 @@ export type StepRequest =
 /** A `forEach` or a `race`: a row of its own, and a branch for each item or arm. */
 export interface StepScope {
   branch(label: string): ExecutionService
-  /** Ends the row. `undefined` means that it was withdrawn. */
-  end(outcome: Outcome | undefined): void
+  /** An item has returned or thrown. */
+  endItem(label: string, outcome: Outcome): void
+  /** False for an arm that the ledger says has lost, whenever it ends in this replay. */
+  mayWin(arm: string): boolean
+  /** Ends the row. `undefined` means that it was withdrawn. A race names the arm that decided it. */
+  end(outcome: Outcome | undefined, arm?: string): void
 }
 
 /**
@@ -113,7 +122,7 @@ export interface ExecutionService {
   readonly open: boolean
   /** Asks for a step, and returns the way to withdraw it. `settle` is called later, never during this call. */
   request(step: StepRequest, settle: Settle): () => void
-  scope(kind: "for_each" | "race", name: StepName): StepScope
+  scope(kind: "for_each" | "race", name: StepName, arms?: ReadonlyArray<string>): StepScope
   /** Withdraws the branch's open steps, and those of its branches. */
   close(): void
   continueAsNew(input: unknown): void

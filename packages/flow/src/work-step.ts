@@ -1,5 +1,5 @@
 // What `activity` and `transaction` ask of the engine, in either form.
-import { checkName, checkOptions, InvalidInput, type Limit, NotApproved, stepName, toMillis } from "@stillrun/core"
+import { checkName, checkOptions, InvalidInput, type Limit, toMillis } from "@stillrun/core"
 import { type ApprovalOutcome, type ApproveOptions, approvalRequest } from "@stillrun/decision"
 import type { DurationInput } from "effect/Duration"
 import { type AnySchema, codecOf } from "./codec.js"
@@ -112,23 +112,17 @@ export interface Decided<Outcome> {
 }
 
 function approveThenRun(execution: ExecutionService, request: WorkRequest, approval: ApproveOptions, settle: Settle) {
-  const step = stepName(request)
-  const toolName = approval.toolName ?? request.node
+  const { node, id } = request
+  const toolName = approval.toolName ?? node
   const decision = approvalRequest({ ...approval, toolName })
-  const asking: StepRequest = { kind: "decision", node: `approval:${request.node}`, id: request.id, decision }
+  const asking: StepRequest = { kind: "decision", node: `approval:${node}`, id, decision, guards: node }
   let withdraw = execution.request(asking, (asked) => {
     if (!asked?.ok) return settle(asked)
-    const { decision, outcome } = asked.value as Decided<ApprovalOutcome>
-    if (outcome.approved) {
-      withdraw = execution.request(
-        { ...request, approved: { decision, toolName, toolInput: approval.toolInput } },
-        settle,
-      )
-      return
-    }
-    const { status, reason, by } = outcome
-    const message = `Step "${step}" did not run: its approval was ${status}${reason ? ` (${reason})` : ""}.`
-    settle({ ok: false, error: new NotApproved({ step, status, reason, by, message }) })
+    const { decision } = asked.value as Decided<ApprovalOutcome>
+    withdraw = execution.request(
+      { ...request, approved: { decision, toolName, toolInput: approval.toolInput } },
+      settle,
+    )
   })
   return () => withdraw()
 }

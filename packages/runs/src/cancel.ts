@@ -1,5 +1,5 @@
 import { type CommitUnknown, checkOptions, InvalidInput, isEnded, quote } from "@stillrun/core"
-import { cancelWrite, definedOnly, endEntry, loadHistory, unitOf } from "@stillrun/engine"
+import { cancelWrite, definedOnly, endEntry, interrupt, loadHistory, unitOf } from "@stillrun/engine"
 import * as Effect from "effect/Effect"
 import { checked, findRow, type Parts, type ReadError } from "./parts.js"
 import { checkBy } from "./signal.js"
@@ -43,6 +43,7 @@ export function cancel(
         if (result.ok) return
       }
     }
-    yield* ledger.commit({ runs: [cancelWrite(id, payload)] })
+    // If the run has ended meanwhile, this is refused, and there is nothing more to do.
+    yield* ledger.commit({ runs: [{ ...cancelWrite(id, payload), optional: false }], records: [interrupt(id)] })
   })
 }

@@ -15,13 +15,17 @@ import {
   ulid,
 } from "@stillrun/core"
 import {
+  checkInheritance,
   definedOnly,
   type EndPayload,
   History,
+  inherit,
   nodeLabel,
+  RUNS_CODE,
   readEvents,
   refOf,
   refuseCompensated,
+  type SavedStep,
 } from "@stillrun/engine"
 import { andThen } from "@stillrun/flow"
 import { newEvent } from "@stillrun/ledger"
@@ -67,6 +71,12 @@ function historyAround(events: ReadonlyArray<RunEvent>, seq: number): History {
   return history
 }
 
+/** The generation that did a step's work, and so may yet undo it. */
+function originOf(history: History, { kind, outcome }: SavedStep): string | undefined {
+  if (!RUNS_CODE.has(kind) || outcome?.kind !== "step_finished") return undefined
+  return outcome.payload.inherited ? outcome.payload.origin : history.origin
+}
+
 export function fork(parts: Parts, sourceId: string, options: ForkOptions): Effect.Effect<RunHandle, ForkError> {
   const { ledger, registry } = parts
   return Effect.gen(function* () {
@@ -93,24 +103,29 @@ export function fork(parts: Parts, sourceId: string, options: ForkOptions): Effe
     const history = historyAround(events, firstSeq)
     const endedIt = new Set(((history.end?.payload ?? {}) as EndPayload).reopen?.map(stepKey))
     const kept = [...history.steps.values()]
-      .flatMap(({ key, ref, kind, outcome }) =>
-        outcome && outcome.seq < firstSeq ? [{ key, ref, kind, outcome }] : [],
-      )
+      .flatMap((step) => {
+        const { key, ref, kind, outcome } = step
+        return outcome && outcome.seq < firstSeq ? [{ key, ref, kind, outcome, origin: originOf(history, step) }] : []
+      })
       .filter(({ key, kind }) => kind !== "compensation" && !endedIt.has(key))
       .sort((a, b) => a.outcome.seq - b.outcome.seq)
     const keys = new Set(kept.map(({ key }) => key))
     const refusal = refuseCompensated(sourceId, history, (key) => keys.has(key))
     if (refusal) return yield* refusal
+    const origins = new Map<string, Array<string>>()
+    for (const { key, origin } of kept) if (origin && !origins.get(origin)?.push(key)) origins.set(origin, [key])
+    const conditions = yield* checkInheritance(ledger, sourceId, origins)
 
     const input = history.input as Json | undefined
     const limits = yield* checked(() =>
       andThen(flow.input.decode(input, "The run's input"), (decoded) => flow.limitsFor(decoded)),
     )
     const also = {
-      events: kept.flatMap(({ ref, kind, outcome }) => [
+      events: kept.flatMap(({ ref, kind, outcome, origin }) => [
         newEvent("step_started", { ...refOf(ref), kind }),
-        newEvent(outcome.kind, definedOnly({ ...outcome.payload, signalSeq: undefined, inherited: true })),
+        newEvent(outcome.kind, definedOnly({ ...outcome.payload, signalSeq: undefined, inherited: true, origin })),
       ]),
+      records: [...conditions, ...inherit(id, origins)],
       labels: [...new Set(kept.map(({ ref }) => nodeLabel(ref.node)))],
     }
     const origin = {
@@ -125,6 +140,7 @@ export function fork(parts: Parts, sourceId: string, options: ForkOptions): Effe
       { id, flow, prepared: { input, limits }, now: ledger.now(), ...origin, also },
       false,
     )
+    if (found === "refused") return yield* fork(parts, sourceId, { ...options, id })
     if (typeof found === "object" && found.forkedFrom !== sourceId) {
       return yield* new RunConflict({
         runId: id,

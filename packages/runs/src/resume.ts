@@ -8,7 +8,7 @@ import {
   toMillis,
 } from "@stillrun/core"
 import type { DecisionsService } from "@stillrun/decision"
-import { definedOnly, loadHistory, resumeWrite } from "@stillrun/engine"
+import { checkInheritance, definedOnly, endingToFinish, loadHistory, resumeWrite } from "@stillrun/engine"
 import type { RunRow } from "@stillrun/ledger"
 import type { DurationInput } from "effect/Duration"
 import * as Effect from "effect/Effect"
@@ -93,8 +93,11 @@ export function resume(
     const deadline = timeout === undefined ? undefined : (yield* ledger.read(ledger.time)) + timeout
     const write = resumeWrite(row, history, definedOnly({ flowHash, deadline, by }))
     if (write instanceof Error) return yield* Effect.fail(write)
+    const records = endingToFinish(history) ? [] : yield* checkInheritance(ledger, id, history.origins)
     yield* checkCode
-    if ((yield* ledger.commit({ runs: [write] })).ok) return handle
+    const result = yield* ledger.commit({ runs: [write], records })
+    if (result.ok) return handle
+    if (result.reason === "record") return yield* resume(parts, answerRun, id, options)
     return yield* new NotResumable({
       runId: id,
       message: `Run ${id} has just been resumed or pruned by somebody else.`,

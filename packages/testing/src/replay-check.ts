@@ -30,17 +30,30 @@ type Finding = Pick<ReplayProblem, "step" | "message">
 
 const UNFINISHED = RunStatus.literals.filter((status) => !isEnded(status))
 
-function findingOf({ setAside, failure, step, skipped: [saved], next: [fresh] }: Rehearsal): Finding | undefined {
+function findingOf(rehearsal: Rehearsal): Finding | undefined {
+  const { setAside, failure, step } = rehearsal
+  const [[saved], [fresh], [changed], [owed]] = [
+    rehearsal.skipped,
+    rehearsal.next,
+    rehearsal.askedAgain,
+    rehearsal.outOfReach,
+  ]
   if (setAside !== undefined) return { step, message: `It would be set aside: ${setAside}` }
   if (failure && !failure.bySavedStep)
     return { step: step ?? failure.error.step, message: `It would fail: ${failure.error.message}` }
-  if (saved === undefined || fresh === undefined) return undefined
-  const advice =
-    "If the step was renamed, its work would be done twice. Keep the old name, or use patched() or a new version."
-  return {
-    step: saved,
-    message: `It would start "${fresh}" without having asked for its saved step "${saved}". ${advice}`,
+  if (changed !== undefined) {
+    const message = `It would ask again for "${changed}", whose toolInput differs from the one that was shown.`
+    return { step: changed, message }
   }
+  if (saved !== undefined && fresh !== undefined) {
+    const advice =
+      "If the step was renamed, its work would be done twice. Keep the old name, or use patched() or a new version."
+    const message = `It would start "${fresh}" without having asked for its saved step "${saved}". ${advice}`
+    return { step: saved, message }
+  }
+  if (owed === undefined) return undefined
+  const message = `A cancel or a failure could not undo its step "${owed}": the code does not supply the compensation. Keep the step and its compensate, or use a new version.`
+  return { step: owed, message }
 }
 
 const checkAll = Effect.gen(function* () {

@@ -1,4 +1,5 @@
 import type { KnownEvent, QueuedSignal, RunEvent, StepRef } from "../events.js"
+import { carriedSignals } from "../fold-rules.js"
 import type { ExecutionRow, RunHeader, SlotTicket, Snapshot } from "../snapshot.js"
 import { clear, type Draft } from "./draft.js"
 import { applyToHeader } from "./header.js"
@@ -59,10 +60,11 @@ export class Fold {
         return true
       }
       case "step_failed": {
-        const { error, inherited } = event.payload
+        const { error, signalSeq, inherited } = event.payload
         const row = this.row(event.payload, event)
         closeRow(row, error.name === "Skip" ? "skipped" : "failed", at, error)
         if (inherited) row.inherited = true
+        if (signalSeq !== undefined) this.unread().delete(signalSeq)
         return true
       }
       case "step_retrying": {
@@ -87,6 +89,11 @@ export class Fold {
       case "step_emitted":
         this.known(event.payload, seq)
         return true
+      case "source_compensating": {
+        const row = this.known(event.payload, seq)
+        if (row?.inherited) row.compensatedIn = event.payload.run
+        return true
+      }
       case "artifact_written": {
         const row = this.known(event.payload, seq)
         if (row) row.lastArtifactVersion = event.payload.version
@@ -140,17 +147,21 @@ export class Fold {
       case "run_interrupted":
         for (const row of this.table.touchOpen(seq, (open) => open.status === "running")) interruptAttempt(row, at)
         return
+      case "run_resumed":
+        this.table.rows.forEach((row, position) => {
+          if (row.compensationOwed) clear(this.table.touch(position, seq), "compensationOwed")
+        })
+        return
       case "run_continued":
         this.closeAll(event)
-        this.signals = new Map(event.payload.signals.map((signal) => [signal.seq, signal]))
+        this.signals = new Map(carriedSignals(event.payload, this.unread().values()).map((one) => [one.seq, one]))
         return
     }
     if (hadEnded || !this.run.ended) return
     this.closeAll(event)
-    for (const ref of (event as KnownEvent<"run_failed">).payload.unknown ?? []) {
-      const row = this.known(ref, seq)
-      if (row) row.outcomeUnknown = true
-    }
+    const { unknown = [], owed = [] } = (event as KnownEvent<"run_needs_human">).payload
+    for (const ref of unknown) Object.assign(this.known(ref, seq) ?? {}, { outcomeUnknown: true })
+    for (const ref of owed) Object.assign(this.known(ref, seq) ?? {}, { compensationOwed: true })
   }
 
   private known(ref: StepRef, seq: number): Draft<ExecutionRow> | undefined {
@@ -158,7 +169,13 @@ export class Fold {
   }
 
   private row(ref: StepRef, event: KnownEvent): Draft<ExecutionRow> {
-    return this.table.findOrAdd(ref, event.seq, event.at, this.run.generation ?? 0)
+    // The answer of `patched` comes right after its start.
+    const last = this.table.rows.at(-1)
+    const isPatch =
+      event.kind === "step_started"
+        ? event.payload.kind === "patched"
+        : last?.kind === "patched" && last.status === "running"
+    return this.table.findOrAdd(ref, event.seq, event.at, this.run.generation ?? 0, isPatch)
   }
 
   /** What the row waited for has happened. Until a worker takes that up, it waits for nothing in particular. */

@@ -29,7 +29,7 @@ export function applyToHeader(run: Draft<RunHeader>, event: KnownEvent): void {
       break
     case "run_resumed":
       clear(run, "error", "reason", "finishedAt", "setAside", "deadline")
-      copyDefined(run, event.payload, ["flowHash", "deadline"])
+      copyDefined(run, event.payload, ["flowHash", "deadline", "ending"])
       break
     case "run_annotated":
       copyDefined(run, event.payload, ["workDir", "finalCommit", "finalBranch", "mergedInto"])

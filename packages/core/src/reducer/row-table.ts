@@ -5,6 +5,9 @@ import { StepIndex } from "./step-index.js"
 
 const NO_ATTEMPTS: ExecutionRow["attempts"] = []
 
+/** `patched` has names of its own, so that a step may share the name of the call that guards it. */
+const patchId = (id: StepRef["id"]): string => `\x1f${id ?? ""}`
+
 /** Finds rows without a scan. It can always be rebuilt from a snapshot, which is why a snapshot can be plain JSON. */
 export interface RowIndex {
   readonly steps: StepIndex
@@ -20,7 +23,9 @@ export function indexRows({ executions }: Snapshot): RowIndex {
   const index: RowIndex = { steps: new StepIndex(), awaited: new Map(), reopened: new Set(), closedBefore: 0 }
   executions.forEach((row, position) => {
     const id = row.name === row.nodeId ? undefined : row.name.slice(row.nodeId.length + 1)
-    index.steps.series(row.branchId, row.nodeId).add(id, row.generation, position)
+    index.steps
+      .series(row.branchId, row.nodeId)
+      .add(row.kind === "patched" ? patchId(id) : id, row.generation, position)
     if (row.decision !== undefined) index.awaited.set(`decision ${row.decision.id}`, position)
     if (row.child !== undefined) index.awaited.set(`child ${row.child}`, position)
   })
@@ -47,10 +52,11 @@ export class RowTable {
   }
 
   /** Like `find`, but a step that is new gets a `running` row. */
-  findOrAdd(ref: StepRef, seq: number, at: number, generation: number): Draft<ExecutionRow> {
+  findOrAdd(ref: StepRef, seq: number, at: number, generation: number, isPatch: boolean): Draft<ExecutionRow> {
+    const id = isPatch ? patchId(ref.id) : ref.id
     const branchId = ref.branch ?? "main"
     const series = this.index.steps.series(branchId, ref.node)
-    const position = series.find(ref.id, generation)
+    const position = series.find(id, generation)
     if (position !== undefined) return this.touch(position, seq)
     const loopIteration = series.count
     const row: Draft<ExecutionRow> = {
@@ -69,7 +75,7 @@ export class RowTable {
       lastSeq: seq,
     }
     this.position = this.writable().push(row) - 1
-    series.add(ref.id, generation, this.position)
+    series.add(id, generation, this.position)
     return row
   }
 

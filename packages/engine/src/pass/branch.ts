@@ -1,16 +1,30 @@
 import { FlowMisuse, type Payload, type StepRef, stepKey, stepName, toPlainError } from "@stillrun/core"
 import type { ExecutionService, Outcome, RunInfo, Settle, StepName, StepRequest, StepScope } from "@stillrun/flow"
 import { newEvent } from "@stillrun/ledger"
+import { savedKey } from "../history.js"
 import type { Pass } from "./pass.js"
 import { newStep, type Step } from "./step.js"
 
 const nothing = () => {}
 const segment = (text: string) => text.replaceAll("%", "%25").replaceAll("/", "%2F")
 
+/** What the ledger says of a branch, or of one above it. */
+interface Standing {
+  /** An earlier pass took it to its end. */
+  readonly hadEnded: boolean
+  /** Another arm has decided its race. It gets its saved outcomes, and starts nothing. */
+  readonly hasLost: boolean
+  /** It lost to a failure, which `resume` has taken back. */
+  readonly isRematch: boolean
+}
+
 /** What the flow's code talks to: `main`, or the branch of one item or arm, such as `rows/17`. */
 export class Branch implements ExecutionService {
   /** The open steps and scopes of this branch and of those below it. */
   readonly members = new Set<Step | Scope>()
+  readonly hadEnded: boolean
+  readonly hasLost: boolean
+  readonly isRematch: boolean
   private closed = false
 
   constructor(
@@ -18,7 +32,12 @@ export class Branch implements ExecutionService {
     readonly run: RunInfo,
     readonly id?: string,
     private readonly parent?: Branch,
-  ) {}
+    standing?: Standing,
+  ) {
+    this.hadEnded = standing?.hadEnded === true || parent?.hadEnded === true
+    this.hasLost = standing?.hasLost === true || parent?.hasLost === true
+    this.isRematch = standing?.isRematch === true || parent?.isRematch === true
+  }
 
   get open(): boolean {
     return !this.closed && (this.parent ? this.parent.open : this.pass.flowIsLive)
@@ -35,13 +54,13 @@ export class Branch implements ExecutionService {
   request(request: StepRequest, settle: Settle): () => void {
     if (!this.open) return nothing
     const ref = this.refOf(request)
-    const step = newStep(stepKey(ref), ref, request, this, settle)
+    const step = newStep(savedKey(ref, request.kind), ref, request, this, settle)
     this.pass.replay.ask(step)
     return () => this.pass.replay.withdraw(step)
   }
 
-  scope(kind: "for_each" | "race", name: StepName): StepScope {
-    return new Scope(this.pass, this, kind, this.refOf(name))
+  scope(kind: "for_each" | "race", name: StepName, arms?: ReadonlyArray<string>): StepScope {
+    return new Scope(this.pass, this, kind, this.refOf(name), arms)
   }
 
   close(): void {
@@ -54,7 +73,7 @@ export class Branch implements ExecutionService {
   }
 
   continueAsNew(input: unknown): void {
-    if (this.open) this.pass.continueAsNew(input)
+    if (this.open && !this.hasLost) this.pass.continueAsNew(input)
   }
 
   checkTurn({ node }: StepName): void {
@@ -95,43 +114,80 @@ export class Branch implements ExecutionService {
   }
 }
 
-/** The row of a `forEach` or `race`. It is only a marker: replay runs the items and arms again, to the same end. */
+/** The row of a `forEach` or `race`. Replay runs the items and arms again, and the ledger says which arm won. */
 export class Scope implements StepScope {
   private readonly key: string
   private readonly path: string
+  private readonly winner: string | undefined
   private ended = false
 
   constructor(
     private readonly pass: Pass,
     private readonly owner: Branch,
-    kind: "for_each" | "race",
+    private readonly kind: "for_each" | "race",
     private readonly ref: StepRef,
+    arms: ReadonlyArray<string> | undefined,
   ) {
     this.key = stepKey(ref)
     this.path = `${owner.id === undefined ? "" : `${owner.id}/`}${segment(stepName(ref))}`
     if (!pass.replay.claimName(this.key, ref, kind)) return
     owner.add(this)
     pass.replay.see(this.key, ref)
-    const saved = pass.history.steps.get(this.key)
-    if (!saved?.open && !saved?.outcome) pass.journal.appendLater(pass.startEntry({ ...ref, kind }))
+    const { outcome, open } = pass.history.steps.get(this.key) ?? {}
+    if (!open && !this.isSaved) pass.journal.appendLater(pass.startEntry({ ...ref, kind }))
+    if (!outcome || !arms) return
+    this.winner = outcome.kind === "step_failed" ? outcome.payload.arm : (outcome.payload.value as { key: string }).key
+    if (this.winner !== undefined && !arms.includes(this.winner))
+      pass.replay.setAside(ref, `was decided by the arm "${this.winner}", which it no longer has. Put the arm back`)
   }
 
   branch(label: string): Branch {
-    return new Branch(this.pass, this.owner.run, `${this.path}/${segment(label)}`, this.owner)
+    const { history } = this.pass
+    const id = this.pathOf(label)
+    const { outcome, failedArm } = history.steps.get(this.key) ?? {}
+    return new Branch(this.pass, this.owner.run, id, this.owner, {
+      hadEnded: outcome !== undefined || history.endedBranches.has(id),
+      hasLost: !this.mayWin(label),
+      isRematch: !outcome && failedArm !== undefined && failedArm !== label,
+    })
   }
 
-  end(outcome: Outcome | undefined): void {
+  mayWin(arm: string): boolean {
+    return this.winner === undefined || this.winner === arm
+  }
+
+  endItem(label: string, outcome: Outcome): void {
+    const { pass } = this
+    const branch = this.pathOf(label)
+    if (this.ended || !pass.flowIsLive || this.isSaved || pass.history.endedBranches.has(branch)) return
+    const payload = outcome.ok ? { branch } : { branch, error: toPlainError(outcome.error) }
+    pass.journal.appendLater({ events: [newEvent("branch_ended", payload)] })
+  }
+
+  end(outcome: Outcome | undefined, arm?: string): void {
     const { pass, ref } = this
     if (this.ended || !pass.flowIsLive) return
     this.ended = true
     this.owner.remove(this)
     if (outcome && !outcome.ok) pass.replay.blame.add(outcome.error, ref)
-    if (pass.history.steps.get(this.key)?.outcome) return
+    if (this.isSaved) return
     const event = !outcome
       ? newEvent("step_cancelled", ref)
       : outcome.ok
         ? newEvent("step_finished", { ...ref, value: outcome.value })
-        : newEvent("step_failed", { ...ref, error: toPlainError(outcome.error) })
-    pass.journal.appendLater({ events: [event] })
+        : newEvent("step_failed", { ...ref, error: toPlainError(outcome.error), ...(arm !== undefined && { arm }) })
+    // No step may act on a winner that a crash and a deploy could still change.
+    if (this.kind === "race" && outcome && !pass.host.rehearsed)
+      pass.journal.append({ events: [event], done: pass.hold() })
+    else pass.journal.appendLater({ events: [event] })
+  }
+
+  /** Whether the ledger has all that it will ever have of this row. */
+  private get isSaved(): boolean {
+    return this.owner.hasLost || this.pass.history.steps.get(this.key)?.outcome !== undefined
+  }
+
+  private pathOf(label: string): string {
+    return `${this.path}/${segment(label)}`
   }
 }

@@ -17,7 +17,7 @@ import { type LedgerService, newEvent, type RunRow, type UnitResult } from "@sti
 import * as Effect from "effect/Effect"
 import { withLiveData } from "../failures.js"
 import { loadHistory } from "../history.js"
-import { cancelWrite, childEnded } from "../writes/end.js"
+import { cancelWrite, childEnded, interrupt } from "../writes/end.js"
 import { type Entry, joinEntries, unitOf } from "../writes/entry.js"
 import { launchWrites, prepareInput } from "../writes/launch.js"
 import { resumeWrite } from "../writes/resume.js"
@@ -43,10 +43,10 @@ export function startChild(pass: Pass, step: ChildStep): void {
 /** The step's child has ended. */
 export function finishChild(pass: Pass, step: ChildStep, ended: Payload<"child_ended">): void {
   const saved = pass.history.steps.get(step.key)
-  if (saved && !saved.open && ended.status !== "finished" && ended.status !== "skipped") {
+  if (saved && (!saved.open || saved.childEnding) && ended.status !== "finished" && ended.status !== "skipped") {
     // This end is the cancel that came from the parent's own, before the parent was resumed.
     saved.news = undefined
-    pass.steps.enqueue(step)
+    startChild(pass, step)
   } else settle(pass, step, ended)
 }
 
@@ -71,13 +71,19 @@ function settle(
 }
 
 /** Commits the step's start with a write to its child, apart from the journal, because the child may refuse it. */
-function commitStart(pass: Pass, step: ChildStep, child: string, more: Entry): Effect.Effect<UnitResult> {
+function commitStart(
+  pass: Pass,
+  step: ChildStep,
+  child: string,
+  more: Entry,
+  childEnding?: true,
+): Effect.Effect<UnitResult> {
   return Effect.async((resume) => {
     const { journal, row } = pass
     const wanted = () => step.phase === "waiting" && pass.flowIsLive
     const take = () => {
       if (!wanted()) return void resume(Effect.interrupt)
-      const start = pass.startEntry({ ...step.ref, kind: "child", child })
+      const start = pass.startEntry({ ...step.ref, kind: "child", child, ...(childEnding && { childEnding }) })
       return unitOf(row.id, { epoch: row.epoch }, joinEntries([start, more]))
     }
     const done = (result: UnitResult) => {
@@ -131,7 +137,7 @@ function attach(pass: Pass, step: ChildStep, id: string): Effect.Effect<void, un
   return Effect.gen(function* () {
     const { ledger } = pass.env
     const runs = [{ id, expect: { ended: false }, events: [newEvent("parent_attached", { parent: pass.row.id })] }]
-    if ((yield* commitStart(pass, step, id, { runs })).ok) return
+    if ((yield* commitStart(pass, step, id, { runs, records: [interrupt(id)] })).ok) return
     const row = yield* rowOf(ledger, id)
     const end = row && (yield* ledger.persist(loadHistory(ledger.store, row))).end
     if (!end) return yield* launch(pass, step)
@@ -150,7 +156,12 @@ function takeUp(pass: Pass, step: ChildStep, id: string): Effect.Effect<void, un
         message: `The child run ${id} has been pruned. Fork the parent from before it.`,
       })
     const history = yield* ledger.persist(loadHistory(ledger.store, row))
-    if (!history.end || step.phase !== "waiting" || !pass.flowIsLive) return
+    if (step.phase !== "waiting" || !pass.flowIsLive) return
+    if (!history.end) {
+      const goesOn = { runs: [{ id, expect: { ended: false } }] }
+      const result = yield* commitStart(pass, step, id, goesOn, history.cancel && true)
+      return result.ok ? undefined : yield* takeUp(pass, step, id)
+    }
     if (history.status === "finished" || history.status === "skipped")
       return settle(pass, step, childEnded(id, history.end))
     const write = resumeWrite(row, history, {

@@ -1,14 +1,18 @@
 // Ending a run: abort what executes, save what it returns within its grace, compensate, and make the last commit.
-import { type Payload, type StepRef, stepKey, stepName } from "@stillrun/core"
-import { type AnyFlow, andThen, richCodec, type Work, type WorkRequest } from "@stillrun/flow"
+import { type Payload, type StepRef, stepName, stepPath } from "@stillrun/core"
+import type { AnyFlow } from "@stillrun/flow"
 import { newEvent } from "@stillrun/ledger"
-import { refOf } from "../history.js"
-import { closeOpenThings, type EndPayload, endEntry, type Verdict } from "../writes/end.js"
+import type * as Effect from "effect/Effect"
+import { undoneVerdict } from "../failures.js"
+import { refOf, type SavedStep } from "../history.js"
+import { closeOpenThings, type EndPayload, endDependsOn, endEntry, type Verdict } from "../writes/end.js"
 import { type Entry, joinEntries } from "../writes/entry.js"
+import { beginUndoing, warnForks } from "../writes/inheritance.js"
 import { definedOnly, type PreparedInput } from "../writes/launch.js"
 import { joinQueue, newTicket } from "../writes/tickets.js"
+import { compensationOf, compensationOutcome, stepsToUndo } from "./compensations.js"
 import type { Pass } from "./pass.js"
-import { newStep, type Step } from "./step.js"
+import type { Step } from "./step.js"
 
 /** The end of a generation that is not the end of the run. */
 export interface Continuation {
@@ -17,14 +21,17 @@ export interface Continuation {
   readonly prepared: PreparedInput
 }
 
-const COMPENSATION_RETRY = { attempts: 10, delay: 1000, factor: 2, maxDelay: 300_000, when: undefined }
+const NAMED = 20
+
+const firstOf = (items: ReadonlyArray<string>): string =>
+  items.slice(0, NAMED).join("; ") + (items.length > NAMED ? ` and ${items.length - NAMED} more` : "")
 
 export class Ending {
   private begun = false
-  /** The steps to undo, oldest first. */
-  private toUndo: Array<Step<WorkRequest>> | undefined
+  private recalled = false
+  /** The steps still to undo, oldest first. */
+  private toUndo: Array<SavedStep> | undefined
   private undoing: Step | undefined
-  private readonly notUndone: Array<string> = []
 
   constructor(
     private readonly pass: Pass,
@@ -34,20 +41,25 @@ export class Ending {
   /** Takes the ending a step further. Returns true while a compensation needs the pass to go on. */
   advance(): boolean {
     const { pass } = this
+    const { history, row } = pass
     if (!this.begun) {
       this.begun = true
       pass.stopFlow()
       if (pass.work.executing > 0) pass.journal.flush()
       pass.work.abortAll()
     }
-    if (this.undoing && !this.finishUndoing(this.undoing)) return true
+    if (this.undoing && !history.steps.get(this.undoing.key)?.outcome) return true
+    this.undoing = undefined
     if ((pass.work.executing > 0 && pass.work.holdsUpEnd) || pass.launching > 0 || pass.journal.busy) return false
     this.reconsider()
     if (this.verdict.kind === "run_failed" || this.verdict.kind === "run_cancelled") {
       if (this.compensateNext(this.verdict)) return this.undoing !== undefined
     }
     if (this.verdict.kind === "run_continued") this.continueAsNew(this.verdict)
-    else pass.leave(endEntry(pass.history, pass.row, this.finalVerdict(this.verdict), pass.now()))
+    else {
+      const entry = endEntry(history, row, this.finalVerdict(this.verdict), pass.now())
+      pass.leave({ ...entry, dependsOn: endDependsOn(history, row.id) })
+    }
     return false
   }
 
@@ -58,81 +70,90 @@ export class Ending {
 
   /** A cancel that was acknowledged before the last commit wins, unless compensation has begun or cannot be trusted. */
   private reconsider(): void {
-    const { compensating, cancel } = this.pass.history
+    const { compensating, cancel, undoneInSource } = this.pass.history
     const { verdict } = this
     if (verdict.kind === "run_needs_human" && verdict.payload.setAside) return
     if (compensating?.error) this.verdict = { kind: "run_failed", payload: { error: compensating.error } }
     else if (cancel) this.verdict = { kind: "run_cancelled", payload: cancel }
+    else if (undoneInSource && verdict.kind !== "run_failed") this.verdict = undoneVerdict(undoneInSource)
   }
 
+  /** Returns false once nothing is left that can be undone. */
   private compensateNext(verdict: Verdict): boolean {
     const { pass } = this
-    const { history } = pass
-    const seqOf = ({ key }: Step) => {
-      const outcome = history.steps.get(key)?.outcome
-      return outcome?.kind === "step_finished" && !outcome.payload.inherited ? outcome.seq : -1
+    const { history, row, env } = pass
+    const { compensable } = pass.replay
+    if (!this.recalled && history.resumes.length > 0) {
+      this.recalled = true
+      return this.first(env.ledger.persist(env.recall(row, pass.registered, history, compensable)))
     }
-    if (!history.compensating) {
-      if (!pass.replay.compensable.some((step) => seqOf(step) >= 0)) return false
+    if (!this.toUndo) {
+      const steps = stepsToUndo(history, compensable)
+      if (!steps.some(({ key }) => compensable.has(key))) return false
+      if (history.compensating) {
+        this.toUndo = steps.toReversed()
+        return this.first(warnForks(env.ledger, row.id, history.origin, steps))
+      }
       const { error, reason } = verdict.payload as EndPayload
       const status = verdict.kind === "run_failed" ? "failed" : "cancelled"
-      pass.journal.append({ events: [newEvent("run_compensating", definedOnly({ status, error, reason } as const))] })
+      const events = [newEvent("run_compensating", definedOnly({ status, error, reason } as const))]
+      pass.journal.append({ events, records: [beginUndoing(row.id, history.origin, steps)] })
       return true
     }
-    this.toUndo ??= pass.replay.compensable.filter((step) => seqOf(step) >= 0).sort((a, b) => seqOf(a) - seqOf(b))
-    for (let undone = this.toUndo.pop(); undone; undone = this.toUndo.pop()) {
-      const step = this.compensationOf(undone)
-      if (this.finishUndoing(step)) continue
-      this.undoing = step
-      pass.steps.enqueue(step)
+    for (let step = this.toUndo.pop(); step; step = this.toUndo.pop()) {
+      const request = compensable.get(step.key)
+      if (!request || compensationOutcome(history, step)) continue
+      this.undoing = compensationOf(step, request)
+      pass.steps.enqueue(this.undoing)
       return true
     }
     return false
   }
 
-  private compensationOf({ key, ref: undoes, request }: Step<WorkRequest>): Step {
-    const stored = this.pass.history.steps.get(key)?.outcome?.payload.value
-    const work: Work = (context, done) => {
-      let stop: (() => void) | undefined
-      const start = (result: unknown) => {
-        stop = request.compensate?.(result)(context, (outcome) =>
-          done(outcome.ok ? { ok: true, value: undefined } : outcome),
-        )
-      }
-      const started = andThen(request.success.decode(stored, `The result of step "${stepName(undoes)}"`), start)
-      if (started instanceof Promise) started.catch((error) => done({ ok: false, error }))
-      return () => stop?.()
-    }
-    const ref = { ...undoes, node: `compensate:${undoes.node}` }
-    const compensation: WorkRequest = {
-      kind: "compensation",
-      ...ref,
-      work,
-      undoes,
-      success: richCodec,
-      retry: COMPENSATION_RETRY,
-    }
-    return newStep(stepKey(ref), ref, compensation, undefined, () => {})
+  /** Lets the ending go on only once this is done. */
+  private first(work: Effect.Effect<void>): true {
+    const { pass } = this
+    const release = pass.hold()
+    pass.env.fork(work).addObserver((exit) => (exit._tag === "Success" ? release() : pass.lose()))
+    return true
   }
 
-  private finishUndoing(step: Step): boolean {
-    const outcome = this.pass.history.steps.get(step.key)?.outcome
-    if (!outcome) return false
-    if (outcome.kind === "step_failed") this.notUndone.push(`${stepName(step.ref)} (${outcome.payload.error.message})`)
-    this.undoing = undefined
-    return true
+  /** A run that should have undone a step and has not needs a person, who is told which. */
+  private withDebts(verdict: Verdict): Verdict {
+    const { history, replay } = this.pass
+    const { error, reason } = verdict.payload as EndPayload
+    const wasSetAside = verdict.kind === "run_needs_human" && verdict.payload.setAside === true
+    const undoes = verdict.kind === "run_failed" || verdict.kind === "run_cancelled"
+    if (!undoes && !(wasSetAside && (history.cancel || history.compensating))) return verdict
+    const failed: Array<string> = []
+    const owed: Array<StepRef> = []
+    for (const step of stepsToUndo(history, replay.compensable)) {
+      const outcome = compensationOutcome(history, step)
+      if (!outcome) owed.push(refOf(step.ref))
+      else if (outcome.kind === "step_failed")
+        failed.push(`${stepName(outcome.payload)} (${outcome.payload.error.message})`)
+    }
+    if (failed.length + owed.length === 0) return verdict
+    const failure = error ?? history.compensating?.error
+    const debts = [
+      failed.length > 0 && `these compensations failed for good: ${firstOf(failed)}. Undo their steps by hand.`,
+      owed.length > 0 &&
+        `its code did not supply the compensation of ${firstOf(owed.map((ref) => `"${stepPath(ref)}"`))}. Undo that by hand, or deploy code that gets there without starting a new step, and resume the run.`,
+    ].filter(Boolean)
+    const why = `The run ${failure ? `failed (${failure.message})` : "was cancelled"}, and ${debts.join(" Also, ")}`
+    const payload = {
+      reason: wasSetAside ? `${reason} ${why}` : why,
+      ...(owed.length > 0 && { owed }),
+      ...((wasSetAside || owed.length > 0) && { setAside: true }),
+    }
+    return { kind: "run_needs_human", payload }
   }
 
   private finalVerdict(given: Verdict): Verdict {
     const { history, work, replay } = this.pass
-    const { error, reopen: blamed = [] } = given.payload as EndPayload
-    let verdict = given
-    if (this.notUndone.length > 0) {
-      const cause = error ? `failed (${error.message})` : "was cancelled"
-      const reason = `The run ${cause}, and these compensations failed for good: ${this.notUndone.slice(0, 20).join("; ")}. Undo their steps by hand.`
-      verdict = { kind: "run_needs_human", payload: { reason } }
-    }
-    if (history.openSteps.size === 0 && work.aborted.size === 0 && replay.open.size === 0) return verdict
+    const { reopen: blamed = [] } = given.payload as EndPayload
+    const verdict = this.withDebts(given)
+    if (verdict === given && history.openSteps.size + work.aborted.size + replay.open.size === 0) return verdict
     const unknown: Array<StepRef> = [...work.aborted.values()].flatMap((step) => (step.unknown ? [step.ref] : []))
     for (const { key, ref, executing } of history.openSteps)
       if (executing && !work.aborted.has(key)) unknown.push(refOf(ref))
@@ -147,15 +168,15 @@ export class Ending {
   private continueAsNew({ flow, prepared }: Continuation): void {
     const { pass } = this
     const { history, row, journal } = pass
-    // The new generation's place in the ledger must be known, so nothing may ride along.
+    // The new generation replays from the next event on, so nothing of this one's may ride along.
     if (!journal.empty) return journal.flush()
-    const signals = [...history.signals.values()].flatMap((queue) => [...queue.values()]).filter(({ to }) => !to)
     const payload: Payload<"run_continued"> = definedOnly({
       generation: history.generation + 1,
       version: flow.version,
       flowHash: flow.hash,
       input: prepared.input,
-      signals: signals.sort((a, b) => a.seq - b.seq),
+      signals: history.unread().filter(({ to }) => !to),
+      asOf: history.lastSeq,
       parents: history.parents,
       decisions: history.decisions,
       artifacts: [...history.artifacts],
@@ -166,12 +187,12 @@ export class Ending {
     const set = {
       version: flow.version,
       flowHash: flow.hash,
-      replayFrom: history.lastSeq + 1 + (closing.events?.length ?? 0),
+      replayFrom: history.lastSeq + 1,
     }
     const entries: Array<Entry> = [closing, { events: [newEvent("run_continued", payload)], set }]
     const { slot } = prepared.limits
     if (slot) entries.push(joinQueue(row.id, newTicket(slot, { begun: true, priority: row.priority }), pass.now()))
-    pass.leave(joinEntries(entries), () => {
+    pass.leave({ ...joinEntries(entries), dependsOn: endDependsOn(history, row.id) }, () => {
       pass.row = { ...pass.row, ...set, logBytes: pass.log.bytes }
       pass.host.restart(pass)
     })

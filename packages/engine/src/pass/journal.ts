@@ -1,9 +1,10 @@
 // A run's way into the ledger, and the ledger's way into the run. One unit is in flight at a time, fenced by the epoch.
 // All events, the run's own included, reach the pass through `observe`, in the ledger's order and without gaps.
 import type { RunEvent } from "@stillrun/core"
-import type { Source, Unit, UnitResult } from "@stillrun/ledger"
+import type { RecordWrite, Source, Unit, UnitResult } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import { readEvents } from "../history.js"
+import type { RecordRef } from "../writes/end.js"
 import { type Entry, joinEntries, unitOf } from "../writes/entry.js"
 import type { Pass } from "./pass.js"
 
@@ -11,6 +12,11 @@ import type { Pass } from "./pass.js"
 export interface Pending extends Entry {
   /** The entry is stored only if this holds once every earlier event has been seen. */
   readonly valid?: (() => boolean) | undefined
+  /**
+   * Records of which one changes with any write that could make `valid` false. Once the run has proved too busy for a
+   * commit that has seen every event, their versions are its condition.
+   */
+  readonly dependsOn?: ReadonlyArray<RecordRef> | undefined
   readonly done?: ((stored: boolean) => void) | undefined
 }
 
@@ -21,6 +27,7 @@ export class Journal implements Source {
   private urgent = false
   private reading = false
   private readAgain = false
+  private readonly conditions = new WeakMap<Pending, ReadonlyArray<RecordWrite>>()
   private afterRead: Array<() => void> = []
 
   constructor(private readonly pass: Pass) {}
@@ -76,10 +83,14 @@ export class Journal implements Source {
     this.urgent = false
     this.sent = conditional ? taken.filter((entry) => entry.valid?.() ?? true) : taken
     this.state = this.sent.length > 0 ? "in_flight" : "idle"
-    const expect = this.sent.some((entry) => entry.valid)
-      ? { epoch: row.epoch, lastSeq: history.lastSeq }
-      : { epoch: row.epoch }
-    const unit = this.sent.length > 0 ? unitOf(row.id, expect, joinEntries(this.sent)) : undefined
+    const expect =
+      conditional && this.sent.some((entry) => entry.valid && !this.conditions.has(entry))
+        ? { epoch: row.epoch, lastSeq: history.lastSeq }
+        : { epoch: row.epoch }
+    const entries = conditional
+      ? [{ records: this.sent.flatMap((entry) => this.conditions.get(entry) ?? []) }, ...this.sent]
+      : this.sent
+    const unit = this.sent.length > 0 ? unitOf(row.id, expect, joinEntries(entries)) : undefined
     if (this.sent.length < taken.length) {
       const kept = new Set(this.sent)
       for (const entry of taken) if (!kept.has(entry)) entry.done?.(false)
@@ -94,10 +105,11 @@ export class Journal implements Source {
       const ack = result.runs[0]
       if (ack && ack.lastSeq <= this.pass.history.lastSeq) this.settle(true, ack.at)
       else this.catchUp(() => this.settle(true, ack?.at))
-    } else if (result.reason === "seq") {
-      this.entries = [...this.sent.splice(0), ...this.entries]
+    } else if (result.reason === "seq" || (result.reason === "record" && this.sent.some((entry) => entry.dependsOn))) {
+      const refused = this.sent.splice(0)
+      this.entries = [...refused, ...this.entries]
       this.urgent = true
-      this.catchUp(() => this.settle(false))
+      this.readConditions(refused, () => this.catchUp(() => this.settle(false)))
     } else if (result.reason === "epoch" || result.reason === "missing") this.pass.lose()
     else {
       this.pass.setAside(`The store refused a write of this run: ${result.message ?? result.reason}`)
@@ -135,6 +147,22 @@ export class Journal implements Source {
       if (this.readAgain) this.catchUp()
       this.pass.poke()
     })
+  }
+
+  /** Versions are read before the events, so each write is either among those events or changes a version. */
+  private readConditions(entries: ReadonlyArray<Pending>, then: () => void): void {
+    const { ledger, fork } = this.pass.env
+    const asItStands = (record: RecordRef) =>
+      Effect.map(
+        ledger.persist(ledger.store.readRecords({ collection: record.collection, keys: [record.key] })),
+        ([stored]): RecordWrite => ({ ...record, expect: stored?.version ?? null }),
+      )
+    const read = Effect.forEach(entries, (entry) =>
+      entry.dependsOn
+        ? Effect.map(Effect.forEach(entry.dependsOn, asItStands), (records) => this.conditions.set(entry, records))
+        : Effect.void,
+    )
+    fork(read).addObserver((exit) => (exit._tag === "Success" ? then() : this.pass.lose()))
   }
 
   private settle(stored: boolean, at = 0): void {

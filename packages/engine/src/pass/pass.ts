@@ -15,7 +15,7 @@ import {
 } from "@stillrun/core"
 import type { FlowBody, MaybePromise, Outcome, RegisteredFlow } from "@stillrun/flow"
 import { newEvent, type RunRow } from "@stillrun/ledger"
-import { setAside, timeoutError, verdictFor } from "../failures.js"
+import { setAside, timeoutError, undoneVerdict, verdictFor } from "../failures.js"
 import { type History, SUSPECT_DEATHS } from "../history.js"
 import type { Verdict } from "../writes/end.js"
 import { type Entry, nodeLabel } from "../writes/entry.js"
@@ -24,7 +24,7 @@ import { Branch, Scope } from "./branch.js"
 import { type Continuation, Ending } from "./ending.js"
 import type { PassHost, Surroundings } from "./host.js"
 import { isInterruption } from "./interruptions.js"
-import { Journal } from "./journal.js"
+import { Journal, type Pending } from "./journal.js"
 import { Replay } from "./replay.js"
 import { RunClock } from "./run-clock.js"
 import { RunLogWriter } from "./run-log.js"
@@ -214,9 +214,13 @@ export class Pass {
     this.goOn()
   }
 
-  /** Makes a commit that gives the run up. It is stored only if the pass has seen every event, so no wake-up is lost. */
-  leave(entry: Entry, then = () => this.host.forget(this)): void {
-    const seen = this.history.lastSeq
+  /**
+   * Makes a commit that gives the run up. It is stored only if the pass has seen every event, so no wake-up is lost.
+   * One that has `dependsOn` may miss signals.
+   */
+  leave(entry: Pending, then = () => this.host.forget(this)): void {
+    const latest = () => (entry.dependsOn ? this.history.lastChange : this.history.lastSeq)
+    const seen = latest()
     this.state = "leaving"
     const done = (stored: boolean) => {
       this.state = "held"
@@ -225,7 +229,7 @@ export class Pass {
         then()
       } else if (this.handingBack === "now") this.handBack("now")
     }
-    this.journal.append(extend(entry, { valid: () => this.history.lastSeq === seen, done }))
+    this.journal.append(extend(entry, { valid: () => latest() === seen, done }))
   }
 
   /** Leaves a waiting run to its row. Returns false if the run cannot be left just now. */
@@ -337,7 +341,11 @@ export class Pass {
 
   /** Whether something other than the flow ends the run, and has been acted on. */
   private mustEnd(): boolean {
-    const { cancel, compensating, deadline } = this.history
+    const { cancel, compensating, deadline, undoneInSource } = this.history
+    if (undoneInSource && !cancel && !compensating && (this.replay.open.size > 0 || this.replay.unseen.size === 0)) {
+      this.decide(undoneVerdict(undoneInSource))
+      return true
+    }
     if (!cancel && !compensating && (deadline === undefined || this.now() < deadline)) return false
     // An Effect flow may be between two steps of its replay, and the later one may need compensating.
     if (this.main && this.replay.open.size === 0 && this.replay.unseen.size > 0) return true

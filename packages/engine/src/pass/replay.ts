@@ -4,18 +4,19 @@ import { checkName, describeError, FlowMisuse, type StepKind, type StepRef, step
 import { andThen, type MaybePromise, type Outcome, type WorkRequest } from "@stillrun/flow"
 import { reviveFailure } from "../failures.js"
 import { Heap } from "../heap.js"
-import type { SavedStep } from "../history.js"
+import { isRefusal, type SavedStep } from "../history.js"
+import { decisionOutcome, NEEDS_NO_APPROVAL, standingOf } from "./approvals.js"
 import { Blame } from "./blame.js"
 import type { Pass } from "./pass.js"
 import { decodeResult } from "./results.js"
-import type { Step } from "./step.js"
+import type { Step, StepOf } from "./step.js"
 
 export class Replay {
   readonly blame = new Blame()
   /** Steps that the flow has asked for and has no outcome of. */
   readonly open = new Map<string, Step>()
-  /** Steps that have a `compensate`, whether or not they finished. */
-  readonly compensable: Array<Step<WorkRequest>> = []
+  /** Requests that have a `compensate`, by key, whether or not their steps finished. */
+  readonly compensable = new Map<string, WorkRequest>()
   /** Saved steps that this pass has not come to, and how many of them each branch has. */
   readonly unseen = new Set<string>()
   /** The step that the run was set aside for. */
@@ -62,17 +63,34 @@ export class Replay {
     const usable = this.claimName(key, ref, request.kind)
     step.branch?.add(step)
     if (!usable) return
-    this.open.set(key, step)
-    if ("compensate" in request && request.compensate) this.compensable.push(step as Step<WorkRequest>)
-    if (request.kind === "signal") pass.waits.noteSignalWait(step as never)
+    if ("compensate" in request && request.compensate) this.compensable.set(key, request)
     const saved = pass.history.steps.get(key)
-    if (saved?.outcome) this.offer(saved)
-    else {
-      this.see(key, ref)
-      step.isNewCode = !this.unseenByBranch.get(ref.branch)
+    const standing = request.kind === "decision" ? standingOf(pass.history, step as StepOf<"decision">) : "holds"
+    const isSaved = saved?.outcome !== undefined && standing === "holds"
+    if (!isSaved) this.see(key, ref)
+    const isOld =
+      request.kind === "patched" && !isSaved && (step.branch?.hadEnded || !!this.unseenByBranch.get(ref.branch))
+    // A race's loser is only replayed, for the sake of its compensations.
+    if (step.branch?.hasLost && !isSaved && !isOld && standing !== "moot") return
+    this.open.set(key, step)
+    if (request.kind === "signal") pass.waits.noteSignalWait(step as never)
+    if (saved && isSaved) this.offer(saved)
+    else if (standing === "moot") this.imply(step, NEEDS_NO_APPROVAL)
+    else if (isOld) {
+      if (!step.branch?.hasLost) pass.steps.saveImplied(step, false)
+      this.imply(step, { ok: true, value: false })
+    } else {
+      step.asksAgain = standing === "holds" ? undefined : standing
       pass.steps.enqueue(step)
     }
     pass.poke()
+  }
+
+  /** It goes first, because the old run's other steps must still come in their own order. */
+  private imply(step: Step, outcome: Outcome): void {
+    step.phase = "saved"
+    step.implied = outcome
+    this.deliverable.push(-1, step)
   }
 
   /** A step's outcome has been committed. */
@@ -98,9 +116,9 @@ export class Replay {
     while (step?.phase === "over") step = this.deliverable.pop()
     if (!step) return false
     const delivered = step
-    const saved = this.pass.history.steps.get(step.key) as SavedStep
+    const saved = this.pass.history.steps.get(step.key)
     this.pass.whenReady(
-      () => this.decode(delivered, saved),
+      () => delivered.implied ?? this.decode(delivered, saved as SavedStep),
       (outcome) => this.deliver(delivered, saved, outcome),
       (error) =>
         this.setAside(
@@ -113,27 +131,33 @@ export class Replay {
 
   /** Failures that were saved, but that the flow never got to see. */
   undeliveredFailures(): Array<StepRef> {
-    const failed = (key: string) => this.pass.history.steps.get(key)?.outcome?.kind === "step_failed"
-    return [...this.open.values()].filter(({ key }) => failed(key)).map(({ ref }) => ref)
+    const failed = ({ key, request }: Step) => {
+      const saved = this.pass.history.steps.get(key)
+      return saved?.outcome?.kind === "step_failed" || ("guards" in request && saved?.outcome && isRefusal(saved))
+    }
+    return [...this.open.values()].filter(failed).map(({ ref }) => ref)
   }
 
-  private decode({ ref, request }: Step, { outcome }: SavedStep): MaybePromise<Outcome> {
+  private decode(step: Step, { outcome }: SavedStep): MaybePromise<Outcome> {
+    const { ref, request } = step
     if (outcome?.kind === "step_failed") {
       const error = reviveFailure(stepName(ref), outcome.payload, "error" in request ? request.error : undefined)
       return andThen(error, (error) => ({ ok: false, error }))
     }
+    if (request.kind === "decision") return decisionOutcome(step as StepOf<"decision">, outcome?.payload.value)
     return andThen(decodeResult(request, ref, outcome?.payload.value, this.pass.env.registry), (value) => ({
       ok: true,
       value,
     }))
   }
 
-  private deliver(step: Step, saved: SavedStep, outcome: Outcome): void {
+  private deliver(step: Step, saved: SavedStep | undefined, outcome: Outcome): void {
     if (step.phase === "over" || !this.pass.flowIsLive) return
     this.finish(step)
     if (!outcome.ok) this.blame.add(outcome.error, step.ref)
     // A long run would otherwise keep every result in memory.
-    if (!("compensate" in step.request && step.request.compensate)) saved.outcome = undefined
+    const mayBeUndone = saved?.outcome?.kind === "step_finished" && saved.outcome.payload.compensable
+    if (saved && !mayBeUndone && !this.compensable.has(step.key)) saved.outcome = undefined
     this.pass.giveTurnToFlow()
     step.settle(outcome)
   }
@@ -146,7 +170,7 @@ export class Replay {
     if (step.request.kind === "signal") this.pass.waits.forgetSignalWait(step as never)
   }
 
-  private setAside(ref: StepRef, problem: string): void {
+  setAside(ref: StepRef, problem: string): void {
     this.brokenStep = stepName(ref)
     this.pass.setAside(`Step "${stepName(ref)}" ${problem}, or give the flow a new version, then resume the run.`)
   }

@@ -24,8 +24,6 @@ export function decodeResult(
     }
     case "now":
       return new Date(value as number)
-    case "decision":
-      return structuredClone(value)
     default:
       return ("success" in request ? request.success : richCodec).decode(value, what)
   }

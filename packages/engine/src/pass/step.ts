@@ -1,6 +1,6 @@
 import type { StepRef } from "@stillrun/core"
 import type { Decision } from "@stillrun/decision"
-import type { Settle, StepRequest } from "@stillrun/flow"
+import type { Outcome, Settle, StepRequest } from "@stillrun/flow"
 import type { Branch } from "./branch.js"
 
 /**
@@ -23,8 +23,10 @@ export interface Step<Request extends StepRequest = StepRequest> {
   started: boolean
   until: number | undefined
   decision: Decision | undefined
-  /** What `patched` would answer, as of when it was asked. */
-  isNewCode: boolean
+  /** An outcome that follows from the ledger, and need not wait for a commit of its own. */
+  implied: Outcome | undefined
+  /** Why the step's saved approval no longer counts. */
+  asksAgain: "changed" | "inherited" | undefined
 }
 
 export function newStep<Request extends StepRequest>(
@@ -44,7 +46,8 @@ export function newStep<Request extends StepRequest>(
     started: false,
     until: undefined,
     decision: undefined,
-    isNewCode: true,
+    implied: undefined,
+    asksAgain: undefined,
   }
 }
 

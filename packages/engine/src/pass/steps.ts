@@ -1,15 +1,22 @@
 // Starts, saves and withdraws the steps that have no saved outcome, whatever their kind.
 import { randomUUID } from "node:crypto"
 import { extend, ulid } from "@stillrun/core"
-import { openDecision } from "@stillrun/decision"
+import { type Decision, openDecision } from "@stillrun/decision"
 import type { WorkRequest } from "@stillrun/flow"
 import { type NewEvent, newEvent } from "@stillrun/ledger"
 import { type SavedFailure, saveFailure } from "../failures.js"
-import { cancelWrite, closeUnanswered } from "../writes/end.js"
+import { shownDigest } from "../history.js"
+import { cancelWrite, closeUnanswered, recordOfDecision } from "../writes/end.js"
 import { type Entry, joinEntries } from "../writes/entry.js"
 import { startChild } from "./children.js"
 import type { Pass } from "./pass.js"
 import type { Step, StepOf } from "./step.js"
+
+export function finishedEvent({ ref, request }: Step, value: unknown): NewEvent {
+  const payload = value === undefined ? ref : extend(ref, { value })
+  const compensable = "compensate" in request && request.compensate !== undefined
+  return newEvent("step_finished", compensable ? extend(payload, { compensable }) : payload)
+}
 
 export class Steps {
   /** Outcomes on their way into the ledger. */
@@ -29,7 +36,7 @@ export class Steps {
     const { kind } = step.request
     const saved = this.pass.history.steps.get(step.key)
     step.phase = "asked"
-    if (kind === "patched" && !step.isNewCode && !this.pass.host.rehearsed) this.holdFor(step)
+    if (step.asksAgain) this.toStart.push(step)
     else if (kind === "sleep" || kind === "signal" || saved?.news || (saved?.open && this.waitsAlready(step))) {
       this.toWatch.push(step)
     } else this.toStart.push(step)
@@ -58,7 +65,12 @@ export class Steps {
   }
 
   finish(step: Step, value: unknown, more?: Entry): void {
-    this.save(step, newEvent("step_finished", value === undefined ? step.ref : extend(step.ref, { value })), more)
+    this.save(step, finishedEvent(step, value), more)
+  }
+
+  /** Saves a value that the flow has been given already, since every replay would give it too. */
+  saveImplied(step: Step, value: unknown): void {
+    this.pass.journal.appendLater(joinEntries([this.startEntry(step), { events: [finishedEvent(step, value)] }]))
   }
 
   fail(step: Step, error: unknown, more?: Entry): void {
@@ -83,10 +95,7 @@ export class Steps {
     else pass.slots.releaseNow(step.key)
     if (!step.started && !saved?.open) return
     const decision = step.decision ?? saved?.decision
-    if (decision) {
-      const unanswered = () => !pass.history.steps.get(step.key)?.news
-      pass.journal.append({ ...closeUnanswered(decision, "cancelled", pass.now()), valid: unanswered })
-    }
+    if (decision) this.cancelDecision(step, decision)
     const child = saved?.open && !saved.news ? saved.child : undefined
     const runs = child === undefined ? undefined : [cancelWrite(child, { reason: "Its parent withdrew it." })]
     pass.journal.append({ events: [newEvent("step_cancelled", step.ref)], runs })
@@ -101,10 +110,14 @@ export class Steps {
     return request.kind === "decision" || request.kind === "child" || until > this.pass.journal.seenUntil
   }
 
-  /** Delivers nothing else until the answer is saved, so that the old run's other steps keep their order. */
-  private holdFor(step: Step): void {
-    this.finish(step, false)
-    this.pass.journal.append({ done: this.pass.hold() })
+  private cancelDecision({ key }: Step, decision: Decision): void {
+    const { history, journal } = this.pass
+    const isUnanswered = () => {
+      const news = history.steps.get(key)?.news
+      return news?.kind !== "decision_closed" || news.payload.decision !== decision.id
+    }
+    const closing = closeUnanswered(decision, "cancelled", this.pass.now())
+    journal.append({ ...closing, valid: isUnanswered, dependsOn: [recordOfDecision(decision)] })
   }
 
   private start(step: Step): void {
@@ -114,7 +127,7 @@ export class Steps {
       case "uuid":
         return this.finish(step, randomUUID())
       case "patched":
-        return this.finish(step, step.isNewCode)
+        return this.finish(step, true)
       case "decision":
         return this.openDecision(step as StepOf<"decision">)
       case "child":
@@ -131,9 +144,14 @@ export class Steps {
     // The store compares an answer's stamp with the expiry, even where stamps are ahead of the clock.
     const now = Math.max(pass.now(), pass.clock.stamp)
     const place = { id: ulid(), runId, owner, shortId: pass.decisions + 1, toolCallId, now }
+    const outdated = pass.history.steps.get(step.key)?.decision
+    if (outdated && step.asksAgain) this.cancelDecision(step, outdated)
     try {
       const opened = openDecision(step.request.decision, { ...place, policy: pass.env.settings.approvalPolicy })
-      if ("outcome" in opened) return this.finish(step, opened)
+      if ("outcome" in opened) {
+        pass.journal.appendLater(this.startEntry(step, { shown: shownDigest(step.request.decision.toolInput) }))
+        return this.finish(step, opened)
+      }
       const { decision, records } = opened
       pass.decisions++
       step.decision = decision

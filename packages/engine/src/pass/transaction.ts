@@ -1,14 +1,6 @@
 import { FlowMisuse, stepName } from "@stillrun/core"
 import { ActivityContext, outcomeOf, type Work } from "@stillrun/flow"
-import {
-  awaitLostCommit,
-  findStored,
-  newEvent,
-  realSleep,
-  type StoreError,
-  type Unit,
-  type UnitResult,
-} from "@stillrun/ledger"
+import { awaitLostCommit, findStored, realSleep, type StoreError, type Unit, type UnitResult } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as FiberId from "effect/FiberId"
@@ -16,6 +8,7 @@ import { timeoutError } from "../failures.js"
 import { joinEntries, unitOf } from "../writes/entry.js"
 import type { Attempt } from "./attempt.js"
 import type { Pass } from "./pass.js"
+import { finishedEvent } from "./steps.js"
 
 /** Keeps the body's own failure apart from a fault of the store, which reruns the body. */
 class BodyFailed {
@@ -58,7 +51,7 @@ export const transactionWork =
       Effect.mapError((error) => new BodyFailed(error)),
       Effect.map((value) => {
         const start = pass.history.steps.get(step.key)?.executing ? {} : pass.work.startEntry(step, number)
-        const finish = { events: [newEvent("step_finished", { ...step.ref, value })] }
+        const finish = { events: [finishedEvent(step, value)] }
         sent = unitOf(pass.row.id, { epoch: pass.row.epoch }, joinEntries([start, finish]))
         return sent
       }),

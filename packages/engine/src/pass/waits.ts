@@ -82,6 +82,9 @@ export class Waits {
     let until = saved?.until
     if ((request.kind === "sleep" || request.kind === "signal") && !saved?.open) {
       const { deadline } = request
+      // The time in which a race stood failed must not decide it against the arm that `resume` tries again.
+      if (saved?.withdrawn && step.branch?.isRematch && until !== undefined && until <= pass.now())
+        until = pass.now() + Math.max(0, until - saved.timerSetAt)
       if (deadline) until ??= "at" in deadline ? deadline.at : pass.now() + deadline.after
       const signals = request.kind === "signal" ? { signals: [...request.signals.keys()] } : undefined
       pass.journal.append(pass.steps.startEntry(step, { ...(until !== undefined && { until }), ...signals }))
@@ -103,7 +106,8 @@ export class Waits {
   /** A step's decision or child may have ended. */
   hear({ key, news }: SavedStep): void {
     const step = this.pass.replay.open.get(key)
-    if (news && step?.phase === "waiting") this.withNews.push(news.at, step)
+    const isOutdated = news?.kind === "decision_closed" && step?.decision && step.decision.id !== news.payload.decision
+    if (news && step?.phase === "waiting" && !isOutdated) this.withNews.push(news.at, step)
   }
 
   /** Whether a wait can end now. A deadline counts only once the store's own clock has been seen past it. */

@@ -69,7 +69,15 @@ export function freeRun(
   const wasExecuting = row.status === "running" || row.status === "queued"
   const events = wasExecuting ? [newEvent("run_interrupted", { reason, worker: row.worker ?? "" })] : []
   const set = { worker: null, epoch: row.epoch + 1 }
-  return ledger.commit(unitOf(row.id, { epoch: row.epoch, lastSeq: row.lastSeq }, { events, set, wake: true }))
+  const free = (lastSeq?: number) =>
+    ledger.commit(unitOf(row.id, { epoch: row.epoch, lastSeq }, { events, set, wake: true }))
+  return Effect.flatMap(free(row.lastSeq), (result) => {
+    if (result.ok || result.reason !== "seq") return Effect.void
+    // Signals may never stop coming. As long as the status is the same, they change nothing here.
+    return Effect.flatMap(ledger.store.queryRuns({ ids: [row.id], limit: 1 }), ({ runs }) =>
+      runs[0]?.status === row.status ? free() : Effect.void,
+    )
+  })
 }
 
 export class Liveness {

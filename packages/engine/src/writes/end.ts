@@ -1,6 +1,6 @@
-import { type Payload, type RunError, type RunStatus, type StepRef, statusAfter } from "@stillrun/core"
-import { closeDecision, type Decision } from "@stillrun/decision"
-import { type NewEvent, newEvent, type RunRow, type RunWrite } from "@stillrun/ledger"
+import { type Payload, type RunError, type RunStatus, type StepRef, statusAfter, ulid } from "@stillrun/core"
+import { closeDecision, DECISIONS, type Decision } from "@stillrun/decision"
+import { type NewEvent, newEvent, type RecordWrite, type RunRow, type RunWrite } from "@stillrun/ledger"
 import type { History } from "../history.js"
 import { type Entry, joinEntries } from "./entry.js"
 import { leaveQueue } from "./tickets.js"
@@ -16,6 +16,7 @@ export interface EndPayload {
   readonly error?: RunError | undefined
   readonly reason?: string | undefined
   readonly reopen?: ReadonlyArray<StepRef> | undefined
+  readonly owed?: ReadonlyArray<StepRef> | undefined
 }
 
 /** Asks a run to cancel, unless it has ended. */
@@ -27,7 +28,31 @@ export const cancelWrite = (id: string, payload: Payload<"run_cancel_requested">
   wake: true,
 })
 
-/** Closes a decision that has no answer. Commit it only if no event has been missed. */
+/** A record, by its place. */
+export type RecordRef = Pick<RecordWrite, "collection" | "key">
+
+/**
+ * Changes with each write that a run's last commit must not miss. Under a flood of signals that commit cannot wait
+ * for a moment in which it has seen every event, so it checks this record.
+ */
+const interruptionsOf = (runId: string): RecordRef => ({ collection: "interruptions", key: runId })
+
+/** Goes with a cancel, and with the attachment of another parent. */
+export const interrupt = (runId: string): RecordWrite => ({
+  ...interruptionsOf(runId),
+  put: { version: ulid(), value: null, runId },
+})
+
+/** The record that changes when the decision is answered. */
+export const recordOfDecision = ({ id }: Decision): RecordRef => ({ collection: DECISIONS, key: id })
+
+/** The records that outsiders change when they write something that the run's last commit depends on. */
+export const endDependsOn = (history: History, runId: string): Array<RecordRef> => [
+  interruptionsOf(runId),
+  ...[...history.openSteps].flatMap(({ decision }) => (decision ? [recordOfDecision(decision)] : [])),
+]
+
+/** Closes a decision that has no answer. Commit it only if no answer has been missed. */
 export function closeUnanswered(
   decision: Decision,
   status: "expired" | "cancelled",
@@ -40,12 +65,9 @@ export function closeUnanswered(
 /** Closes the run's decisions, cancels its attached children and gives up its slots. */
 export function closeOpenThings(history: History, runId: string, now: number): Array<Entry> {
   const entries: Array<Entry> = []
-  for (const step of history.openSteps) {
-    if (step.decision) entries.push(closeUnanswered(step.decision, "cancelled", now))
-    if (step.child !== undefined && !step.news) {
-      entries.push({ runs: [cancelWrite(step.child, { reason: `Its parent ${runId} no longer waits for it.` })] })
-    }
-  }
+  for (const { decision } of history.openSteps) if (decision) entries.push(closeUnanswered(decision, "cancelled", now))
+  const reason = `Its parent ${runId} no longer waits for it.`
+  for (const child of history.children) entries.push({ runs: [cancelWrite(child, { reason })] })
   for (const ticket of history.tickets.values()) entries.push(leaveQueue(ticket, now))
   return entries
 }
@@ -56,7 +78,7 @@ export function childEnded(child: string, end: Pick<NewEvent, "kind" | "payload"
   return { child, status: statusAfter(end.kind) as RunStatus, output, error, reason }
 }
 
-/** A run's last commit. It raises the epoch, which fences later appends. Commit it only if no event has been missed. */
+/** A run's last commit. It raises the epoch, which fences later appends. It must have missed nothing of `endDependsOn`. */
 export function endEntry(
   history: History,
   row: Pick<RunRow, "id" | "epoch" | "details">,

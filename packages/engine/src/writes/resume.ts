@@ -1,6 +1,6 @@
-import { NotResumable, RunCompensated, stepName } from "@stillrun/core"
+import { NotResumable, RunCompensated, type StepRef, stepName } from "@stillrun/core"
 import { newEvent, type RunRow, type RunWrite } from "@stillrun/ledger"
-import type { History } from "../history.js"
+import { type History, isRefusal, refOf } from "../history.js"
 import type { EndPayload } from "./end.js"
 import { unitOf } from "./entry.js"
 
@@ -17,6 +17,21 @@ export function refuseCompensated(
   return new RunCompensated({ runId, message })
 }
 
+/** The end that a run was on its way to, when it was set aside with compensations still to make. */
+export function endingToFinish({ end, compensating, cancel }: History): "failed" | "cancelled" | undefined {
+  if (!(end?.payload as EndPayload | undefined)?.owed) return undefined
+  return compensating?.status ?? (cancel && "cancelled")
+}
+
+function stepsToReopen(history: History, { reopen, error }: EndPayload): ReadonlyArray<StepRef> {
+  if (reopen || error?.name !== "NotApproved") return reopen ?? []
+  // Format 1 did not list the approval that had ended a run.
+  const refused = [...history.steps.values()].findLast(
+    (step) => step.ref.node.startsWith("approval:") && isRefusal(step),
+  )
+  return refused ? [refOf(refused.ref)] : []
+}
+
 /** The write that takes an ended run up again, or the reason why it cannot be. Of two such writes, one is stored. */
 export function resumeWrite(
   row: RunRow,
@@ -28,10 +43,12 @@ export function resumeWrite(
     const message = `Run ${runId} is ${history.status}. Only a run that failed, was cancelled or needs a human can be resumed.`
     return new NotResumable({ runId, message })
   }
-  const refusal = refuseCompensated(runId, history, () => true)
+  const ending = endingToFinish(history)
+  const refusal = ending ? undefined : refuseCompensated(runId, history, () => true)
   if (refusal) return refusal
   const { error: _error, reason: _reason, ...details } = row.details
-  const events = [newEvent("run_resumed", { reopen: (history.end.payload as EndPayload).reopen ?? [], ...options })]
+  const payload = ending ? { reopen: [], ending } : { reopen: stepsToReopen(history, history.end.payload) }
+  const events = [newEvent("run_resumed", { ...payload, ...options })]
   const entry = { events, set: { details, flowHash: options.flowHash }, wake: true }
   return unitOf(runId, { ended: true, lastSeq: history.lastSeq }, entry).runs?.[0] as RunWrite
 }

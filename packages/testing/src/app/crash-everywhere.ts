@@ -1,4 +1,5 @@
-import { checkInteger, describeError, InvalidInput, type StepRef, stepName, toMillis } from "@stillrun/core"
+import { checkInteger, describeError, InvalidInput, quote, type StepRef, stepName, toMillis } from "@stillrun/core"
+import { type AnyFlow, checkFlow } from "@stillrun/flow"
 import type { Unit } from "@stillrun/ledger"
 import type { DurationInput } from "effect/Duration"
 import { describeDifference, differences, type Outcome, outcomeOf } from "./outcome.js"
@@ -9,6 +10,8 @@ import { appOf, openRig, type TestApp, type TestAppOptions } from "./test-app.js
 export interface CrashOptions<Result> extends Omit<TestAppOptions, "store" | "clock"> {
   /** Drives the flows, from an empty store each time. Reset your fakes at its start. */
   readonly scenario: (app: TestApp) => Result | Promise<Result>
+  /** The flows of your next release. The worker that takes over after each crash runs these in place of `flows`. */
+  readonly deploy?: ReadonlyArray<AnyFlow> | undefined
   /** Runs after each scenario. It fails by throwing, or by returning false. */
   readonly check?: ((app: TestApp, result: Result) => unknown) | undefined
   /** Whether the scenario's result, and the runs' statuses and outputs, must equal those without a crash. Default: true. */
@@ -44,6 +47,7 @@ interface Trial {
   points: number
   crash?: Pick<CrashFailure, "when" | "commit">
   outcome?: Outcome
+  setAside?: ReadonlyArray<string>
   problem?: { readonly what: string; readonly error?: unknown }
 }
 
@@ -62,9 +66,16 @@ async function describeStall(app: TestApp, millis: number): Promise<Error> {
   return new Error([`It did not end within ${millis} ms. Time moves only with app.advance().`, ...states].join(" "))
 }
 
+async function reasonsForSettingAside(app: TestApp): Promise<Array<string>> {
+  // A scenario may have closed its app.
+  const { runs } = await app.list({ status: "needs_human" }).catch(() => ({ runs: [] }))
+  const snapshots = await Promise.all(runs.map(({ id }) => app.snapshot(id)))
+  return snapshots.flatMap(({ run }) => (run.setAside ? [`a run of "${run.flow}" was set aside: ${run.reason}`] : []))
+}
+
 /** One pass of the scenario, with a crash at `crashAt`, or with none for 0. */
 async function runTrial<Result>(options: CrashOptions<Result>, crashAt: number): Promise<Trial> {
-  const { scenario, check, compare: _compare, only: _only, timeout = "10 seconds", store, ...rest } = options
+  const { scenario, check, deploy, compare: _compare, only: _only, timeout = "10 seconds", store, ...rest } = options
   const millis = toMillis("timeout", timeout)
   const rig = await openRig({ ...rest, store: await store?.() })
   const app = appOf(rig)
@@ -72,6 +83,7 @@ async function runTrial<Result>(options: CrashOptions<Result>, crashAt: number):
   rig.shared.onCommit = (when, units) => {
     if (++trial.points !== crashAt) return
     trial.crash = { when, commit: describeCommit(units) }
+    if (deploy) rig.options = { ...rig.options, flows: deploy }
     void rig.restart(true)
   }
   let timer: NodeJS.Timeout | undefined
@@ -90,6 +102,7 @@ async function runTrial<Result>(options: CrashOptions<Result>, crashAt: number):
   } finally {
     clearTimeout(timer)
     rig.shared.onCommit = undefined
+    trial.setAside = await reasonsForSettingAside(app)
     await app.close()
   }
   return trial
@@ -102,6 +115,9 @@ async function runTrial<Result>(options: CrashOptions<Result>, crashAt: number):
 export async function crashEverywhere<Result>(given: CrashOptions<Result>): Promise<CrashReport> {
   if (typeof given?.scenario !== "function")
     throw new InvalidInput({ message: "crashEverywhere needs a scenario function." })
+  if (given.deploy !== undefined && !Array.isArray(given.deploy))
+    throw new InvalidInput({ message: `deploy must be a list of flows, but it is ${quote(given.deploy)}.` })
+  for (const flow of given.deploy ?? []) checkFlow("A flow of deploy", flow)
   const options = { ...given, now: given.now ?? Date.now() }
   const clean = await runTrial(options, 0)
   const expected = clean.outcome
@@ -132,10 +148,11 @@ export async function crashEverywhere<Result>(given: CrashOptions<Result>): Prom
     const trial = await runTrial(options, point)
     if (!trial.crash) continue
     crashes++
-    const problem = trial.problem ?? (await mismatch(trial))
+    const setAside = trial.setAside?.[clean.setAside?.length ?? 0]
+    const problem = setAside ? { ...trial.problem, what: setAside } : (trial.problem ?? (await mismatch(trial)))
     if (!problem) continue
     const { when, commit } = trial.crash
-    const message = `With a crash just ${when} the commit of ${commit} (point ${point}), ${problem.what}`
+    const message = `With a ${options.deploy ? "deploy" : "crash"} just ${when} the commit of ${commit} (point ${point}), ${problem.what}`
     failures.push({ point, when, commit, message, error: problem.error })
   }
   return { crashes, failures }

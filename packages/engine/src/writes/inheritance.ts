@@ -1,0 +1,89 @@
+// A fork holds results that its source may yet undo. The two find each other through records under the `origin`, which
+// is the id of the first event of the generation that did the work:
+//   <origin>         { undone }          from when that generation begins to compensate
+//   <origin>/<fork>  { steps, undone? }  what a fork inherited from it. It lives as long as the fork
+// A source writes the first and then looks for the second. A fork's launch and its resume expect the first unchanged.
+import { RunCompensated, type StoreUnavailable, ulid } from "@stillrun/core"
+import { type LedgerService, newEvent, type RecordWrite, type StoredRecord } from "@stillrun/ledger"
+import * as Effect from "effect/Effect"
+import { refOf, type SavedStep } from "../history.js"
+
+const INHERITANCE = "inheritance"
+const PAGE = 100
+
+interface Inherited {
+  readonly steps?: ReadonlyArray<string>
+  readonly undone?: ReadonlyArray<string>
+}
+
+/** The keys of inherited steps, by their origin. */
+export type Origins = ReadonlyMap<string, ReadonlyArray<string>>
+
+const put = (key: string, runId: string | null, value: Inherited): RecordWrite => ({
+  collection: INHERITANCE,
+  key,
+  put: { version: ulid(), value, runId },
+})
+
+/** Goes with a run's `run_compensating`. */
+export const beginUndoing = (runId: string, origin: string, steps: ReadonlyArray<SavedStep>): RecordWrite =>
+  put(origin, runId, { undone: steps.map(({ key }) => key) })
+
+/** Goes with a fork's launch. */
+export const inherit = (forkId: string, origins: Origins): Array<RecordWrite> =>
+  [...origins].map(([origin, steps]) => put(`${origin}/${forkId}`, forkId, { steps }))
+
+/** Refuses to keep these steps of a run if one has been undone. Else it gives the conditions under which that stays so. */
+export const checkInheritance = (
+  ledger: LedgerService,
+  runId: string,
+  origins: Origins,
+): Effect.Effect<Array<RecordWrite>, RunCompensated | StoreUnavailable> =>
+  Effect.gen(function* () {
+    const conditions: Array<RecordWrite> = []
+    for (const [origin, steps] of origins) {
+      const keys = [origin, `${origin}/${runId}`]
+      const records = yield* ledger.read(ledger.store.readRecords({ collection: INHERITANCE, keys }))
+      const undone = new Set(records.flatMap(({ value }) => (value as Inherited).undone ?? []))
+      const step = steps.find((key) => undone.has(key))?.replace("\x1f", "/")
+      if (step !== undefined) {
+        const message = `Step "${step}" of run ${runId} is compensated by the run that did it, so its saved result is no longer true. Launch a new run, or fork from before that step.`
+        return yield* new RunCompensated({ runId, message })
+      }
+      for (const key of keys) {
+        const expect = records.find((record) => record.key === key)?.version ?? null
+        conditions.push({ collection: INHERITANCE, key, expect })
+      }
+    }
+    return conditions
+  })
+
+/** Tells each fork that inherited one of these steps that `run` is about to undo it. */
+export const warnForks = (
+  ledger: LedgerService,
+  run: string,
+  origin: string,
+  steps: ReadonlyArray<SavedStep>,
+): Effect.Effect<void> =>
+  Effect.gen(function* () {
+    const owing = new Map(steps.map((step) => [step.key, step]))
+    const warn = ({ key, version, runId, value }: StoredRecord) => {
+      const inherited = value as Inherited
+      const undone = inherited.steps?.filter((step) => owing.has(step)) ?? []
+      const first = owing.get(undone[0] ?? "")
+      if (!first || inherited.undone || runId === null) return Effect.void
+      const events = [newEvent("source_compensating", { ...refOf(first.ref), run })]
+      return ledger.commit({
+        runs: [{ id: runId, optional: true, expect: { ended: false }, events, wake: true }],
+        records: [{ ...put(key, runId, { ...inherited, undone }), expect: version }],
+      })
+    }
+    for (let after: StoredRecord | undefined; ; ) {
+      const query = { collection: INHERITANCE, prefix: `${origin}/`, after, limit: PAGE }
+      const page: ReadonlyArray<StoredRecord> = yield* ledger.persist(ledger.store.readRecords(query))
+      // A commit gives up only after the store's timeout, and a repeat changes nothing.
+      yield* Effect.forEach(page, (record) => Effect.eventually(warn(record)), { concurrency: "unbounded" })
+      if (page.length < PAGE) return
+      after = page.at(-1)
+    }
+  })
