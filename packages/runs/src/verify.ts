@@ -10,6 +10,7 @@ import type { DecisionsService } from "@stillrun/decision"
 import { HOLDERS, nodeLabel, queueOf, readEvents, type TicketHolder, tagLabels, WAITERS } from "@stillrun/engine"
 import type { LedgerService, RunRow, StoredRecord } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
+import { brokenGuarantees } from "./verify-guarantees.js"
 
 /** What `verify` found. */
 export interface Verification {
@@ -83,6 +84,7 @@ function checkRun(
     yield* ledger.read(Effect.suspend(() => readEvents(store, row.id, from(), (page) => events.push(...page))))
     const snapshot = buildSnapshot(events)
     const problems = [...streamProblems(row, events), ...rowProblems(row, snapshot)]
+    if (problems.length === 0) problems.push(...(yield* brokenGuarantees(ledger, events, snapshot)))
     for (const slot of snapshot.slots.filter(({ granted, per }) => !granted || per === undefined)) {
       const query = { collection: slot.granted ? HOLDERS : WAITERS, keys: [`${queueOf(slot)}/${slot.ticket}`] }
       if ((yield* ledger.read(store.readRecords(query))).length === 0)

@@ -136,8 +136,12 @@ export class Waits {
     return step?.phase === "waiting" && (until === undefined || step.until === until) && this.pass.mayStart(step)
   }
 
+  private hasNews(step: Step | undefined): boolean {
+    return this.isLive(step) && this.pass.history.steps.get(step.key)?.news !== undefined
+  }
+
   private earliest(): Due | undefined {
-    while (this.withNews.size > 0 && !this.isLive(this.withNews.peek())) this.withNews.pop()
+    while (this.withNews.size > 0 && !this.hasNews(this.withNews.peek())) this.withNews.pop()
     const heard = this.withNews.peek()
     let first: Due | undefined = heard && { step: heard, at: this.pass.clock.arrivalOf(this.withNews.lowestRank) }
     const deadline = this.nextDeadline

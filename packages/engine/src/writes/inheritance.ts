@@ -58,6 +58,19 @@ export const checkInheritance = (
     return conditions
   })
 
+/** Whether a source has come to this fork in `warnForks`. */
+export const wasWarned = (
+  ledger: LedgerService,
+  forkId: string,
+  origins: Origins,
+): Effect.Effect<boolean, StoreUnavailable> =>
+  Effect.exists(origins.keys(), (origin) =>
+    Effect.map(
+      ledger.read(ledger.store.readRecords({ collection: INHERITANCE, keys: [`${origin}/${forkId}`] })),
+      ([record]) => (record?.value as Inherited | undefined)?.undone !== undefined,
+    ),
+  )
+
 /** Tells each fork that inherited one of these steps that `run` is about to undo it. */
 export const warnForks = (
   ledger: LedgerService,
