@@ -34,8 +34,8 @@ export class Branch implements ExecutionService {
     private readonly parent?: Branch,
     standing?: Standing,
   ) {
-    this.hadEnded = standing?.hadEnded === true || parent?.hadEnded === true
     this.hasLost = standing?.hasLost === true || parent?.hasLost === true
+    this.hadEnded = !this.hasLost && (standing?.hadEnded === true || parent?.hadEnded === true)
     this.isRematch = standing?.isRematch === true || parent?.isRematch === true
   }
 
@@ -146,7 +146,7 @@ export class Scope implements StepScope {
     const id = this.pathOf(label)
     const { outcome, failedArm } = history.steps.get(this.key) ?? {}
     return new Branch(this.pass, this.owner.run, id, this.owner, {
-      hadEnded: outcome !== undefined || history.endedBranches.has(id),
+      hadEnded: outcome?.kind === "step_finished" || this.winner === label || history.endedBranches.has(id),
       hasLost: !this.mayWin(label),
       isRematch: !outcome && failedArm !== undefined && failedArm !== label,
     })

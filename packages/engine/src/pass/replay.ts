@@ -105,8 +105,9 @@ export class Replay {
   withdraw(step: Step): void {
     if (step.phase === "over" || !this.pass.flowIsLive) return
     const phase = step.phase
+    const wasOpen = this.open.has(step.key)
     this.finish(step)
-    this.pass.steps.withdraw(step, phase)
+    if (wasOpen) this.pass.steps.withdraw(step, phase)
     this.pass.poke()
   }
 

@@ -68,7 +68,7 @@ export class Steps {
     this.save(step, finishedEvent(step, value), more)
   }
 
-  /** Saves a value that the flow has been given already, since every replay would give it too. */
+  /** Saves a value that the flow does not wait for. */
   saveImplied(step: Step, value: unknown): void {
     this.pass.journal.appendLater(joinEntries([this.startEntry(step), { events: [finishedEvent(step, value)] }]))
   }
@@ -91,6 +91,8 @@ export class Steps {
     const { pass } = this
     const saved = pass.history.steps.get(step.key)
     if (phase === "saving" || phase === "saved") return
+    // Without an answer, a replay would take the call for one that has been added since.
+    if (step.request.kind === "patched") return this.saveImplied(step, true)
     if (phase === "executing") pass.work.abort(step)
     else pass.slots.releaseNow(step.key)
     if (!step.started && !saved?.open) return
