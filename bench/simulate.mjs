@@ -4,6 +4,7 @@
 // --trace        prints the events and calls of each story that is told
 // --save folder  writes each shrunk story there
 // --checkout dir plays on the engine of another checkout
+// --fingerprints prints a hash of all that happened in each story
 // --twice        plays each story again, and fails unless every id, time and call is the same
 // Each line of progress names the seed to start again from.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs"
@@ -17,6 +18,7 @@ const { values } = parseArgs({
   options: {
     ...{ from: text, seeds: text, runs: text, seed: text, story: { ...text, multiple: true } },
     ...{ store: text, save: text, checkout: text, "keep-going": flag, "no-shrink": flag, trace: flag, twice: flag },
+    fingerprints: flag,
   },
 })
 
@@ -67,6 +69,7 @@ while (played < seeds && runs < mostRuns && (rules.size === 0 || values["keep-go
   const record = await simulate(story, store)
   if (values.twice && fingerprint(record) !== fingerprint(await simulate(story, store)))
     throw new Error(`Seed ${story.seed} went another way the second time.`)
+  if (values.fingerprints) console.log(`Seed ${story.seed}: ${fingerprint(record)}`)
   played++
   runs += record.runs.size
   for (const [what, times] of record.counts) add(totals, what, times)
@@ -76,8 +79,8 @@ while (played < seeds && runs < mostRuns && (rules.size === 0 || values["keep-go
     add(totals, "passes", passes.length)
   }
   for (const rule of new Set(record.violations.map(({ rule }) => rule))) {
-    add(rules, rule)
-    if (rules.get(rule) > 1) continue
+    rules.set(rule, [...(rules.get(rule) ?? []), story.seed])
+    if (rules.get(rule).length > 1) continue
     const violation = record.violations.find((other) => other.rule === rule)
     console.log(
       `${file ?? `Seed ${story.seed}`} on ${store} breaks "${rule}": ${violation.run ?? ""} ${violation.detail}`,
@@ -95,6 +98,6 @@ console.log(
     .map(([what, times]) => `${what} ${times}`)
     .join(", "),
 )
-for (const [rule, stories] of rules) console.log(`${stories} stories break "${rule}"`)
+for (const [rule, seeds] of rules) console.log(`${seeds.length} break "${rule}": ${seeds.slice(0, 10).join(", ")}`)
 console.log(`${progress()}.`)
 process.exitCode = rules.size > 0 ? 1 : 0

@@ -122,7 +122,12 @@ export class Machine {
         for (let count = 0; count < 200; count++) realImmediate(step)
         realImmediate(batch)
       }
-      this.after(0, this.outside, () => main().then(end(resolve), end(reject)))
+      this.after(0, this.outside, () =>
+        main().then(
+          end(() => resolve()),
+          end(reject),
+        ),
+      )
       batch()
     })
   }

@@ -166,7 +166,9 @@ export class Recording {
         const run = kind === "run_launched" ? this.launched(id, payload) : (this.runs.get(id) as RunRecord)
         if (kind === "run_continued") run.round++
         const { round } = run
-        const step = payload.node === undefined ? undefined : placeOf(round, payload)
+        // A patch may have the name of the step that it guards. Nothing else in a story gives a boolean.
+        const isPatch = payload.kind === "patched" || (kind === "step_finished" && typeof payload.value === "boolean")
+        const step = payload.node === undefined ? undefined : `${placeOf(round, payload)}${isPatch ? " (patch)" : ""}`
         const seq = ack.lastSeq - events.length + 1 + offset
         const event = { tick, time, seq, kind, payload, at: ack.at, wall, round, step }
         run.events.push(event)

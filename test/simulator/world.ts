@@ -30,6 +30,8 @@ export class World {
   readonly releases: Releases
   readonly seats: Array<Seat>
   readonly apps = new Map<Process, App>()
+  /** How many more of each run's calls kill their process. */
+  readonly poisoned = new Map<string, number>()
   client!: Host
   /** The faults are over, and what still waited for its chance gives up. */
   calm = false
@@ -86,7 +88,8 @@ export class World {
       seat.host = undefined
       this.machine.after(seat.downtime, this.machine.outside, () => void this.fill(seat))
     })
-    seat.host = await this.open(process, { concurrency, park: { for: parkFor, limit: parkLimit } })
+    const host = await this.open(process, { concurrency, park: { for: parkFor, limit: parkLimit } }).catch(unlessExited)
+    if (host && process.alive) seat.host = host
   }
 
   private async open(process: Process, options: OpenOptions): Promise<Host> {

@@ -2,7 +2,7 @@
 import * as stillrun from "stillrun"
 import { Effect, Schema } from "stillrun/effect"
 import type { Input, Node } from "../story.js"
-import { inBranch, type Primitive, primitive, type Scene, stepOf, underItsName } from "./scene.js"
+import { type Durable, inBranch, type Primitive, primitive, type Scene, stepOf, underItsName } from "./scene.js"
 import { workPrimitive } from "./work.js"
 
 export interface Timed {
@@ -70,12 +70,16 @@ export const PRIMITIVES: Readonly<Record<string, Primitive>> = {
     async: (ctx, node, scene) => ctx.receive([signalOf(node)], { id: waitId(node, scene), timeout: node.millis }),
     effect: (node, scene) => stillrun.receive([signalOf(node)], { id: waitId(node, scene), timeout: node.millis }),
   }),
-  approve: primitive<Timed>({
+  approve: primitive<Timed & { policy?: "bypass" | "deny" | undefined }>({
     weight: 0.8,
     saved: underItsName,
-    generate: ({ random }) => ({ millis: random.pick(undefined, 100, 1500) }),
-    async: (ctx, { name, millis }, { id }) => ctx.approve(name, { id, title: name, expiresIn: millis }),
-    effect: ({ name, millis }, { id }) => stillrun.approve(name, { id, title: name, expiresIn: millis }),
+    generate: ({ random }) => ({
+      millis: random.pick(undefined, 100, 1500),
+      policy: random.maybe("policy", 0.15, () => random.pick("bypass", "deny")),
+    }),
+    async: (ctx, { name, millis, policy }, { id }) => ctx.approve(name, { id, title: name, expiresIn: millis, policy }),
+    effect: ({ name, millis, policy }, { id }) =>
+      stillrun.approve(name, { id, title: name, expiresIn: millis, policy }),
   }),
   ask: primitive<Timed>({
     weight: 0.4,
@@ -116,10 +120,12 @@ export const PRIMITIVES: Readonly<Record<string, Primitive>> = {
     weight: 0.3,
     nests: true,
     generate: ({ random, leaf }) => ({ parts: [leaf()], namesake: random.maybe("namesake", 0.2, () => true) }),
-    async: async (ctx, node, scene) => (await ctx.patched(patchName(node))) && inOrder(ctx, partsOf(node), scene),
+    async: async (ctx, node, scene) =>
+      (await ctx.patched(patchName(node), { id: scene.id })) && inOrder(ctx, partsOf(node), scene),
     effect: (node, scene) =>
-      Effect.flatMap(stillrun.patched(patchName(node)), (isNew) =>
-        isNew ? inOrderEffect(partsOf(node), scene) : Effect.succeed(false),
+      Effect.flatMap(
+        stillrun.patched(patchName(node), { id: scene.id }),
+        (isNew): Durable => (isNew ? inOrderEffect(partsOf(node), scene) : Effect.succeed(false)),
       ),
   }),
   inOrder: primitive({
@@ -127,6 +133,13 @@ export const PRIMITIVES: Readonly<Record<string, Primitive>> = {
     nests: true,
     generate: ({ parts }) => ({ parts: parts(2, 3) }),
     async: (ctx, node, scene) => inOrder(ctx, partsOf(node), scene),
+    effect: (node, scene) => inOrderEffect(partsOf(node), scene),
+  }),
+  perform: primitive({
+    weight: 0.5,
+    nests: true,
+    generate: ({ parts }) => ({ parts: parts(1, 2) }),
+    async: (ctx, node, scene) => ctx.perform(inOrderEffect(partsOf(node), scene)),
     effect: (node, scene) => inOrderEffect(partsOf(node), scene),
   }),
   loop: primitive<{ times?: number }>({

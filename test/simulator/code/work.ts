@@ -93,8 +93,14 @@ async function perform(
     call.over ??= record.moment()
     process.onExit.delete(over)
   }
-  if (!takes) return over()
+  // The death of a process cannot be played in the middle of its transaction.
+  const poison = !(kind === "work" && isTransaction(node, world.hasSql)) && world.poisoned.get(run.id)
+  if (!takes && !poison) return over()
   process.onExit.add(over)
+  if (poison) {
+    world.poisoned.set(run.id, poison - 1)
+    process.kill()
+  }
   await new Promise<void>((resolve, reject) => {
     const aborted = () => {
       over()
@@ -102,7 +108,7 @@ async function perform(
     }
     if (context.signal.aborted) aborted()
     else context.signal.addEventListener("abort", aborted)
-    machine.after(takes, process, resolve)
+    machine.after(takes ?? 0, process, resolve)
   })
   over()
 }
@@ -182,14 +188,14 @@ export const workPrimitive = primitive<WorkOptions>({
       timeout: takes && random.maybe("timeout", 0.2, () => random.pick(10, 200)),
       grace: takes && random.pick(undefined, 0, 100),
       compensate,
-      compensationFails: compensate && random.maybe("badUndo", 0.06, () => (random.chance(0.05) ? 99 : 1)),
+      compensationFails: compensate ? random.maybe("badUndo", 0.06, () => (random.chance(0.05) ? 99 : 1)) : undefined,
       atMostOnce,
       reconcile: approval || atMostOnce ? random.pick(true, undefined) : undefined,
       approval,
       expiresIn: approval && random.pick(undefined, 100, 1500),
       slot: random.maybe("slot", 0.12, () => random.pick("single", "pair")),
       rate: random.maybe("rate", 0.06, () => random.pick("slow", "brisk")),
-      launches: random.maybe("launches", 0.04, () => later.at(-1)),
+      launches: random.maybe("launches", takes ? 0.2 : 0.02, () => later.at(-1)),
       chatty: flag("chatty", 0.05),
       transaction: flag("transaction", 0.15),
     }

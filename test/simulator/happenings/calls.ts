@@ -65,7 +65,8 @@ export function answer(world: World, id: string, isApproval: boolean, yes: boole
 
 const decisionOf = ({ payload }: Event) => payload.decision as { id: string; kind: string }
 
-const signalsOf = ({ flow }: Plot) => nodesOf(flow.parts).flatMap(({ op, name }) => (op === "signal" ? [name] : []))
+const signalsOf = ({ flow }: Pick<Plot, "flow">) =>
+  nodesOf(flow.parts).flatMap(({ op, name }) => (op === "signal" ? [name] : []))
 
 const isResumable = ({ end, pruned }: RunRecord) =>
   !pruned && end !== undefined && end.kind !== "run_finished" && end.kind !== "run_skipped"
@@ -89,6 +90,8 @@ type Launch = Pick<LaunchOptions, "priority"> & {
   readonly flow: string
   readonly tenant?: number | undefined
   readonly via?: number | undefined
+  /** A signal that comes with it. */
+  readonly signal?: string | undefined
   readonly delay?: number | undefined
   readonly timeout?: number | undefined
 }
@@ -97,6 +100,7 @@ export const launch: Kind = kind<Launch>({
   weight: 0,
   generate: ({ random, run, flow }) => ({
     run,
+    signal: random.maybe("launchSignal", 0.1, () => random.pick(...signalsOf({ flow }))),
     flow: flow.name,
     tenant: random.pick(undefined, 1),
     via: random.pick(undefined, random.int(0, 2)),
@@ -104,9 +108,10 @@ export const launch: Kind = kind<Launch>({
     priority: random.maybe("priority", 0.1, () => random.int(1, 2)),
     timeout: random.maybe("runTimeout", 0.08, () => random.pick(50, 600, 3000)),
   }),
-  async happen(world, { run: id, flow, tenant = 0, via, delay, priority, timeout }) {
+  async happen(world, { run: id, flow, tenant = 0, via, signal: name, delay, priority, timeout }) {
     if (!world.releases.has(flow)) return
-    const use = (app: App) => app.launch(flow, { tenant, round: 0 }, { id, delay, priority, timeout })
+    const signal = name === undefined ? undefined : { name, payload: 0, dedupe: "launch" }
+    const use = (app: App) => app.launch(flow, { tenant, round: 0 }, { id, signal, delay, priority, timeout })
     // As a caller should, it repeats a launch that it got no answer to.
     if ((await attempt(world, "launch", use, { via })) !== "ok" && (await attempt(world, "launch", use)) !== "ok")
       return

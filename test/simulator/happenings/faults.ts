@@ -63,6 +63,14 @@ export const FAULTS: Readonly<Record<string, Kind>> = {
       if (host) network.mishaps.set(host.process, { skip, stored, result: "crash" })
     },
   }),
+  poison: kind<{ run: string; calls?: number }>({
+    weight: 0.3,
+    generate: ({ random }) => ({ run: `run${random.int(1, 20)}`, calls: random.pick(2, 3, 9) }),
+    async happen({ poisoned, record }, { run, calls = 1 }) {
+      record.count("poison")
+      poisoned.set(run, calls)
+    },
+  }),
   lostReply: kind<OnWorker & AtCommit & { client?: boolean | undefined }>({
     weight: 3,
     generate: ({ random }) => ({

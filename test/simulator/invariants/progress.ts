@@ -10,6 +10,9 @@ const SIGNALS_AFTER_RETURN = 40
 
 const endOf = (life: ReadonlyArray<Event>) => life.find(({ kind }) => ENDS.has(kind))
 
+const isStepsFailure = (end: Event | undefined): end is Event =>
+  end?.kind === "run_failed" && errorNameOf(end) !== "TimeoutError" && wordsOf(end) !== THROWN
+
 export const PROGRESS: Invariants = {
   "stopping is not failing, and neither is a store fault": ofEachRun((run, broken, { world }) => {
     for (const event of run.events) {
@@ -31,11 +34,10 @@ export const PROGRESS: Invariants = {
       if (!end.payload.setAside) continue
       const words = wordsOf(end)
       const edits = world.releases.editsOf(run.flow)
-      const deaths = run.all("run_interrupted").filter(({ payload }) => payload.reason === "worker_lost").length
       const hasReason = /was saved as|no longer decodes/.test(words)
         ? edits.some(({ setsAside }) => setsAside)
         : /process died/.test(words)
-          ? deaths >= 5
+          ? world.poisoned.has(run.id)
           : !/engine failed|store refused/.test(words) &&
             (edits.length > 0 || run.events[0]?.payload.forkedFrom !== undefined)
       if (!hasReason) broken(words)
@@ -44,9 +46,10 @@ export const PROGRESS: Invariants = {
 
   "resume tries again what ended the run": ofEachRun((run, broken, { world }) => {
     if (world.releases.editsOf(run.flow).length > 0) return
-    for (const life of run.lives().slice(1)) {
+    const lives = run.lives()
+    for (const [index, life] of lives.entries()) {
       const end = endOf(life)
-      if (end?.kind !== "run_failed" || errorNameOf(end) === "TimeoutError" || wordsOf(end) === THROWN) continue
+      if (!isStepsFailure(endOf(lives[index - 1] ?? [])) || !isStepsFailure(end)) continue
       if (!life.some(({ kind, payload }) => kind === "step_started" && !/race|for_each/.test(`${payload.kind}`)))
         broken(`It failed again, and tried nothing: ${wordsOf(end)}`)
     }

@@ -1,0 +1,141 @@
+// node bench/breaks.mjs [--only "name"] [--seeds 2000] [--tell]
+// Breaks one line of the engine in a scratch bundle, and shows that the simulator notices. A break counts as caught
+// only under a rule that it is expected to break, and only if the whole engine passes the same seed.
+import { spawnSync } from "node:child_process"
+import { fileURLToPath } from "node:url"
+import { parseArgs } from "node:util"
+import { loadSimulator } from "../test/simulator/bundle.mjs"
+
+/** `find` must stand exactly once in `file`. When the engine changes, aim it again at the line that does the same job. */
+const BREAKS = {
+  "ignores the epoch": {
+    file: "sql/src/plan.ts",
+    find: "expect.epoch !== head.epoch",
+    replace: "false",
+    rule: /one outcome|ends once|never runs again|verify/,
+  },
+  "sends a lost commit again without looking": {
+    file: "ledger/src/ledger-writer.ts",
+    find: "item.lost = true",
+    replace: "item.lost = false",
+    rule: /one outcome|stored once/,
+  },
+  "starts a step after its lease ran out": {
+    file: "engine/src/worker/worker.ts",
+    find: "if (this.liveness.leased) return true",
+    replace: "return true",
+    rule: /never runs again|atMostOnce|concurrency/,
+  },
+  "runs an atMostOnce step again": {
+    file: "engine/src/pass/work.ts",
+    find: "request.atMostOnce && saved?.begun",
+    replace: "false",
+    rule: /atMostOnce|one yes/,
+  },
+  "gives each attempt its own idempotency key": {
+    file: "engine/src/pass/attempt.ts",
+    find: "this.pass.history.origin",
+    replace: "this.pass.history.origin + this.number",
+    rule: /idempotency key/,
+  },
+  "replays outcomes newest first": {
+    file: "engine/src/pass/replay.ts",
+    find: ": outcome.seq, step)",
+    replace: ": 1e9 - outcome.seq, step)",
+    rule: /same order/,
+  },
+  "undoes oldest first": {
+    file: "engine/src/pass/ending.ts",
+    find: "steps.toReversed()",
+    replace: "[...steps]",
+    rule: /newest first/,
+  },
+  "undoes what a fork inherited": {
+    file: "engine/src/pass/compensations.ts",
+    find: "!outcome.payload.inherited &&",
+    replace: "",
+    rule: /only its own steps/,
+  },
+  "lets a cancel lose to the flow's return": {
+    file: "engine/src/pass/ending.ts",
+    find: "else if (cancel) this.verdict",
+    replace: "else if (false) this.verdict",
+    rule: /cancel that was stored/,
+  },
+  "leaves the children of an ended run going": {
+    file: "engine/src/writes/end.ts",
+    find: "if (step.child !== undefined && !step.news) {",
+    replace: "if (false) {",
+    rule: /outlives its parent/,
+  },
+  "does not wake the parent of an ended child": {
+    file: "engine/src/writes/end.ts",
+    find: "childEnded(row.id, end))],\n    wake: true",
+    replace: "childEnded(row.id, end))],\n    wake: false",
+    rule: /waits for ever/,
+  },
+  "evicts a run without its timer": {
+    file: "engine/src/pass/pass.ts",
+    find: "dueAt: Number.isFinite(dueAt) ? dueAt : null",
+    replace: "dueAt: null",
+    rule: /waits for ever/,
+  },
+  "lets a timeout beat a signal that came in time": {
+    file: "engine/src/pass/waits.ts",
+    find: "return signal.at < other.at",
+    replace: "return false",
+    rule: /each signal/,
+  },
+  "grants one slot too many": {
+    file: "engine/src/worker/admission.ts",
+    find: "limit - holders.length",
+    replace: "limit + 1 - holders.length",
+    rule: /concurrency|rate limit/,
+  },
+  "keeps a yes for another amount": {
+    file: "engine/src/pass/approvals.ts",
+    find: '? "holds" : "changed"',
+    replace: '? "holds" : "holds"',
+    rule: /what the person saw/,
+  },
+}
+
+const { values } = parseArgs({
+  options: {
+    only: { type: "string" },
+    seeds: { type: "string", default: "2000" },
+    tell: { type: "boolean", default: false },
+    // The simulator keeps its process's timers, so each break gets a process.
+    alone: { type: "boolean", default: false },
+  },
+})
+
+const node = (script, args, stdio) =>
+  spawnSync(process.execPath, [fileURLToPath(new URL(script, import.meta.url)), ...args], { stdio }).status === 0
+
+async function isCaught(name) {
+  const { rule, ...patch } = BREAKS[name]
+  const { shrink, simulate, storyOf, tellStory } = await loadSimulator({ patches: [patch] })
+  const violationOf = async (story) => (await simulate(story)).violations.find((found) => rule.test(found.rule))
+  for (let seed = 1; seed <= Number(values.seeds); seed++) {
+    const violation = await violationOf(storyOf(seed))
+    if (!violation) continue
+    const isSound = node("simulate.mjs", [`--seed=${seed}`, "--no-shrink"], "ignore")
+    console.log(`${name}: seed ${seed} breaks "${violation.rule}"${isSound ? "" : ", but fails unbroken too"}`)
+    if (values.tell) console.log(tellStory(await shrink(storyOf(seed), violationOf, violation.run)))
+    return isSound
+  }
+  console.log(`${name}: NOT CAUGHT in ${values.seeds} seeds`)
+  return false
+}
+
+if (values.only !== undefined && !Object.hasOwn(BREAKS, values.only))
+  throw new Error(`There is no break "${values.only}". There are: ${Object.keys(BREAKS).join("; ")}.`)
+if (values.alone) process.exitCode = (await isCaught(values.only)) ? 0 : 1
+else {
+  const names = values.only === undefined ? Object.keys(BREAKS) : [values.only]
+  const args = ["--alone", `--seeds=${values.seeds}`, ...(values.tell ? ["--tell"] : [])]
+  const caught = names.filter((name) => node("breaks.mjs", [...args, `--only=${name}`], "inherit"))
+  console.log(`${caught.length} of ${names.length} caught`)
+  process.exitCode = caught.length === names.length ? 0 : 1
+}
