@@ -122,7 +122,7 @@ async function isCaught(name) {
     if (!violation) continue
     const isSound = node("simulate.mjs", [`--seed=${seed}`, "--no-shrink"], "ignore")
     console.log(`${name}: seed ${seed} breaks "${violation.rule}"${isSound ? "" : ", but fails unbroken too"}`)
-    if (values.tell) console.log(tellStory(await shrink(storyOf(seed), violationOf, violation.run)))
+    if (values.tell) console.log(tellStory(await shrink(storyOf(seed), violationOf, violation.root)))
     return isSound
   }
   console.log(`${name}: NOT CAUGHT in ${values.seeds} seeds`)

@@ -1,7 +1,7 @@
 // npm run simulate [-- --from 1 --seeds 1000 | --runs 1000000 | --seed 7 | --story file.json] [--store sqlite]
 // --keep-going   goes on after a violation, and tells the first of each rule
 // --no-shrink    tells no stories
-// --trace        prints the events and calls of each story that is told
+// --trace        prints the events and calls of each story that is told, or else of the run at fault
 // --save folder  writes each shrunk story there
 // --checkout dir plays on the engine of another checkout
 // --fingerprints prints a hash of all that happened in each story
@@ -35,17 +35,16 @@ const mostRuns = count("runs", Number.POSITIVE_INFINITY)
 const seeds = values.story?.length ?? count("seeds", values.seed ? 1 : values.runs ? Number.POSITIVE_INFINITY : 200)
 const { fingerprint, shrink, simulate, storyOf, tellRuns, tellStory } = await loadSimulator(values)
 
-async function tell(given, { rule, run }) {
+function trace(runs) {
+  if (values.trace) for (const line of tellRuns(runs)) console.log(line.slice(0, 220))
+}
+
+async function tell(given, { rule, root }) {
   const find = ({ violations }) => violations.find((violation) => violation.rule === rule)
-  const story = await shrink(given, async (story) => find(await simulate(story, store)) !== undefined, run)
+  const story = await shrink(given, async (story) => find(await simulate(story, store)) !== undefined, root)
   const record = await simulate(story, store)
   console.log(`${tellStory(story)}\n=> ${find(record).run ?? ""} ${find(record).detail}\n`)
-  if (values.trace)
-    console.log(
-      `${tellRuns(record.runs.values())
-        .map((line) => line.slice(0, 220))
-        .join("\n")}\n`,
-    )
+  trace(record.runs.values())
   if (!values.save) return
   mkdirSync(values.save, { recursive: true })
   const name = `${rule.toLowerCase().match(/\w+/g).join("-")}-${story.seed}.json`
@@ -86,6 +85,7 @@ while (played < seeds && runs < mostRuns && (rules.size === 0 || values["keep-go
       `${file ?? `Seed ${story.seed}`} on ${store} breaks "${rule}": ${violation.run ?? ""} ${violation.detail}`,
     )
     if (!values["no-shrink"]) await tell(story, violation)
+    else if (violation.run !== undefined) trace([record.runs.get(violation.run)])
   }
   if (process.uptime() - lastReport < 30) continue
   lastReport = process.uptime()

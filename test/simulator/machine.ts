@@ -173,7 +173,7 @@ export class Machine {
         if (task && !task.cancelled) return task
       }
       const next = timers.at(-1)
-      if (!next) throw new Error("The story waits, and nothing is left to happen.")
+      if (!next) throw new Error("The story waits for the real world, such as an import that is not in the bundle.")
       this.now = next.at
       this.instantBegan = this.tasks
       while (timers.at(-1)?.at === this.now) this.schedule(timers.pop() as Task, 0)

@@ -107,6 +107,8 @@ export interface Violation {
   /** The promise that was broken. */
   readonly rule: string
   readonly run?: string | undefined
+  /** The launch that it comes from, through children and forks. */
+  readonly root?: string | undefined
   readonly detail: string
 }
 
@@ -139,7 +141,9 @@ export class Recording {
   }
 
   violate(rule: string, run: RunRecord | undefined, detail: string): void {
-    this.violations.push({ rule, run: run?.id, detail })
+    let root = run
+    while (root && this.originOf(root)) root = this.originOf(root)
+    this.violations.push({ rule, run: run?.id, root: root?.id, detail })
   }
 
   /** Whether a fault of one of these kinds struck the process at some time in this span. */

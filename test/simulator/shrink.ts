@@ -1,5 +1,5 @@
-// Takes away whatever a story can do without and still break the same rule. It knows JSON, and no primitive or happening.
-import type { Story } from "./story.js"
+// Takes away whatever a story can do without and still break the same rule. It knows no primitive or happening.
+import type { Happening, Story } from "./story.js"
 
 /** Fields that whatever has them needs. */
 const NEEDED = new Set(
@@ -7,6 +7,7 @@ const NEEDED = new Set(
 )
 
 type Json = unknown
+type Aimed = Happening & { readonly run?: string; readonly flow?: string }
 
 const isObject = (value: Json): value is Record<string, Json> => typeof value === "object" && value !== null
 
@@ -29,10 +30,25 @@ function* smaller(value: Json, field: string): Generator<Json> {
   }
 }
 
-/** `run` is the one that broke the rule. Most stories need no other, so that is tried first. */
-export async function shrink(given: Story, fails: (story: Story) => Promise<boolean>, run = ""): Promise<Story> {
-  const happenings = given.happenings.filter((other) => !("run" in other) || other.run === run.split(".")[0])
-  let story = (await fails({ ...given, happenings })) ? { ...given, happenings } : given
+/** Sets of happenings that are worth dropping together, since a play of the whole story takes long. */
+function* bulkCuts({ happenings, flows }: Story, culprit: string): Generator<(happening: Aimed) => boolean> {
+  const all = happenings as ReadonlyArray<Aimed>
+  yield ({ run }) => run !== undefined && run !== culprit
+  for (const { name } of flows) {
+    const runs = new Set(all.flatMap(({ run, flow }) => (flow === name && run !== culprit ? [run] : [])))
+    yield ({ run }) => run !== undefined && runs.has(run)
+  }
+  for (const kind of new Set(all.map(({ kind }) => kind))) yield (happening) => happening.kind === kind
+}
+
+/** `culprit` is the launched run that broke the rule, or whose offspring did. */
+export async function shrink(given: Story, fails: (story: Story) => Promise<boolean>, culprit = ""): Promise<Story> {
+  let story = given
+  for (const isCut of bulkCuts(given, culprit)) {
+    const happenings = story.happenings.filter((happening) => !isCut(happening))
+    if (happenings.length < story.happenings.length && (await fails({ ...story, happenings })))
+      story = { ...story, happenings }
+  }
   // After a cut it goes on from the same place, and begins again only when it has been through all.
   for (let skip = 0, cutInRound = false; ; ) {
     let index = 0

@@ -21,12 +21,15 @@ export type StoreName = keyof typeof STORES
 const KINDS: Readonly<Record<string, Kind>> = { launch, ...CALLS, ...FAULTS }
 
 /** Runs SQL of the host's own. */
-export const query = (database: Context.Context<Store>, text: string): Promise<ReadonlyArray<object>> =>
-  Effect.runPromise(
-    Context.unsafeGet(database, Transactor).withClient(
-      Effect.flatMap(SqlClient, (sql) => sql.unsafe(text)),
-    ) as Effect.Effect<never>,
-  )
+async function query(database: Context.Context<Store>, text: string): Promise<ReadonlyArray<object>> {
+  let rows: ReadonlyArray<object> = []
+  const body = Effect.gen(function* () {
+    rows = yield* (yield* SqlClient).unsafe(text)
+    return {}
+  })
+  await Effect.runPromise(Context.unsafeGet(database, Transactor).transact(body) as Effect.Effect<unknown, unknown>)
+  return rows
+}
 
 async function play(world: World): Promise<void> {
   const { machine, story, network, record } = world

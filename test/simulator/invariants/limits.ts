@@ -71,14 +71,14 @@ export const LIMITS: Invariants = {
     for (const [key, runs] of groupBy(evidence.record.runs.values(), (run) => keyOf(evidence, run))) {
       const { rateLimit } = evidence.world.releases.codeOf((runs[0] as RunRecord).flow)
       if (!rateLimit) continue
-      // A run whose start was saved by a worker that then died has started, though its code is called only later.
       const starts = runs.flatMap((run) => {
         const [pass] = run.passes
         const started = run.events.find(({ kind }) => kind === "run_started")
-        const handedOn = pass && started && run.released.some((tick) => tick > started.tick && tick < pass.tick)
-        return pass && started
-          ? [{ ...pass, time: handedOn ? started.time : Math.min(pass.time, started.time), run }]
-          : []
+        if (!pass || !started) return []
+        // A fork replays what it inherited before its turn, and a worker may save a start and then die.
+        const isFork = run.events[0]?.payload.forkedFrom !== undefined
+        const handedOn = run.released.some((tick) => tick > started.tick && tick < pass.tick)
+        return [{ ...pass, time: isFork || handedOn ? started.time : pass.time, run }]
       })
       checkRate(
         evidence,
