@@ -51,6 +51,23 @@ const FAULTS = {
   "restart the database": (_machine, random, server) => server.restart(random() < 0.5 ? "fast" : "immediate"),
 }
 
+/** Faults that catch a worker at a certain point, where the others leave that to chance. */
+const AIMED_FAULTS = {
+  /** The worker wakes with a result in its hands, after another has finished the run. */
+  async "freeze in a step"(_machine, _random, server, { client, farm }) {
+    const run = await client.launch("frozen")
+    await run.result()
+    const { pid } = farm.effects().find((line) => line.run === run.id)
+    process.kill(pid, "SIGCONT")
+    // Its commits go in order. One heartbeat may have been on its way, and the result comes before the next.
+    const sql = `SELECT version FROM stillrun_records WHERE collection = 'workers' AND value::json ->> 'pid' = '${pid}'`
+    for (const beats = new Set(); beats.size < 3; await delay(50))
+      for (const { version } of await query(server.url, sql)) beats.add(version)
+  },
+}
+
+export const EVERY_FAULT = Object.keys({ ...AIMED_FAULTS, ...FAULTS })
+
 /** What an app does for run `n`. Every call is safe to repeat, and is repeated until it is acknowledged. */
 async function drive(client, n, patience) {
   const id = `run-${n}`
@@ -69,7 +86,7 @@ async function drive(client, n, patience) {
 
 /**
  * Keeps runs going until there have been `runs` of them and `faults` faults, then gives what the checker found.
- * `transport` is "notify" or "cluster". `only` limits the kinds of fault.
+ * `transport` is "notify" or "cluster". `only` names the kinds of fault.
  */
 export async function chaos({
   runs,
@@ -103,11 +120,12 @@ export async function chaos({
       while (goOn()) await drive(client, launched++, patience)
     }
     const inflict = async () => {
-      for (; goOn(); inflicted++) {
+      for (; goOn() || inflicted < faults; inflicted++) {
         await delay(500 + random() * 1000)
         const name = inflicted < only.length ? only[inflicted] : only[Math.floor(random() * only.length)]
         onFault?.(name, launched)
-        await FAULTS[name](machines[Math.floor(random() * machines.length)], random, server)
+        const machine = machines[Math.floor(random() * machines.length)]
+        await (FAULTS[name] ?? AIMED_FAULTS[name])(machine, random, server, { client, farm })
       }
     }
     await Promise.all([inflict(), ...Array.from({ length: width }, lane)])

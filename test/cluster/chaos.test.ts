@@ -1,20 +1,17 @@
 import { describe, expect, it } from "vitest"
 import { canStartPostgres } from "../support/postgres.js"
-import { chaos } from "./chaos.mjs"
+import { chaos, EVERY_FAULT } from "./chaos.mjs"
 
 describe.skipIf(!canStartPostgres)("four machines under faults", { timeout: 300_000 }, () => {
   it.each(["notify", "cluster"])("lose and double nothing, with the %s transport", async (transport) => {
-    const { problems, faults } = await chaos({ transport, runs: 100, faults: 5, width: 20 })
+    const { problems, faults } = await chaos({ transport, runs: 300, faults: 6, width: 20, only: EVERY_FAULT })
     expect(problems).toEqual([])
-    expect(faults).toBeGreaterThanOrEqual(5)
+    expect(faults).toBeGreaterThanOrEqual(6)
   })
 
   it("fail the checker when the fence is switched off", async () => {
-    const unfenced = { transport: "notify", unfenced: true, only: ["freeze"], patience: "5 seconds" }
-    // A freeze does harm only if it catches a worker in the middle of a run, which a short round can miss.
-    let problems: Array<string> = []
-    for (let seed = 1; seed <= 5 && problems.length === 0; seed++)
-      ({ problems } = await chaos({ ...unfenced, runs: 60, faults: 3, width: 60, seed }))
-    expect(problems).not.toEqual([])
+    const round = { transport: "notify", runs: 7, faults: 1, width: 1, patience: "5 seconds" }
+    const { problems } = await chaos({ ...round, unfenced: true, only: ["freeze in a step"] })
+    expect(problems).toContainEqual(expect.stringMatching(/saved freeze 2 times/))
   })
 })

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs"
 import { setTimeout as delay } from "node:timers/promises"
 import { defineFlow } from "stillrun"
 import { effect } from "../fixtures/flows.mjs"
@@ -8,6 +9,14 @@ const work = (ctx, millis) => async (step) => {
   const token = effect(ctx, step)
   await delay(millis)
   effect(ctx, step, { endOf: token })
+  return token
+}
+
+/** Stops the whole process in the step's first execution. It returns when the process is continued. */
+const freezeOnce = (ctx) => (step) => {
+  const isFirst = !readFileSync(process.env.EFFECTS, "utf8").includes(`"run":"${ctx.run.runId}"`)
+  const token = effect(ctx, step)
+  if (isFirst) process.kill(process.pid, "SIGSTOP")
   return token
 }
 
@@ -40,5 +49,6 @@ export const flows = [
       return KINDS[kindOf(n)](ctx, n)
     },
   }),
+  defineFlow({ name: "frozen", run: (ctx) => ctx.activity("freeze", freezeOnce(ctx)) }),
   defineFlow({ name: "io", run: (ctx, millis) => ctx.activity("wait", work(ctx, millis)) }),
 ]

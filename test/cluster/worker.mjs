@@ -11,7 +11,7 @@ const { store: url, skew = 0, unfenced, cluster, ...options } = JSON.parse(proce
 const realNow = Date.now
 Date.now = () => realNow() + skew
 
-/** A store that lets any writer append, to show that the checker notices. */
+/** A store that lets any writer append and tells no worker that it was replaced, to show that the checker notices. */
 const withoutFence = (store) => ({
   ...store,
   commit: (units) =>
@@ -19,6 +19,9 @@ const withoutFence = (store) => ({
       units.map((unit) => ({
         ...unit,
         runs: unit.runs?.map((write) => (write.expect?.epoch === undefined ? write : { ...write, expect: undefined })),
+        records: unit.records?.map((write) =>
+          write.collection === "workers" && write.put ? { ...write, expect: undefined } : write,
+        ),
       })),
     ),
 })

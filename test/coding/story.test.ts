@@ -79,9 +79,7 @@ test("the story, with the worker killed after each write to GitHub and before it
   await expect.poll(statuses, { timeout: 60_000 }).toEqual(["fix finished", "review waiting", "implement finished"])
   expect(kills).toBeGreaterThanOrEqual(19)
   expectOneOfEverything(story)
-  // A kill for one run's write can interrupt the agent of another, which is then called again.
-  expect(agent.calls().length).toBeGreaterThanOrEqual(6)
-  expect(agent.calls().length).toBeLessThan(10)
+  expect(agent.calls()).toHaveLength(6)
 })
 
 test.each(["codex", "custom"] as const)(

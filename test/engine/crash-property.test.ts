@@ -3,7 +3,7 @@ import { crashEverywhere } from "stillrun/testing"
 import { expect, it } from "vitest"
 import { interpreters, leafFlow, samplePlans, signalsOf } from "../support/generated-flows.js"
 
-const plans = samplePlans(Number(process.env.SEED ?? 7), Number(process.env.PLANS ?? 4), 2)
+const plans = samplePlans(Number(process.env.SEED ?? 7), Number(process.env.PLANS ?? 6), 2)
 
 /** Distinct powers of two, so that no two sums of them meet and every race has one right winner. */
 function distinctTimes(): (name: string) => number {

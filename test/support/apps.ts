@@ -27,11 +27,20 @@ export function onEachStore(
 export async function openApp(options: OpenOptions): Promise<App> {
   const app = await open(options)
   onTestFinished(async () => {
-    const verification = await app.verify().catch(() => undefined)
-    await app.close()
-    expect(verification?.problems ?? []).toEqual([])
+    try {
+      expect((await app.verify().catch((error) => verifyClosed(error, options))).problems).toEqual([])
+    } finally {
+      await app.close()
+    }
   })
   return app
+}
+
+/** Verifies the ledger of an app that its test has closed, through a new one. Any other error fails the test. */
+async function verifyClosed(error: Error, { store, dir }: OpenOptions): ReturnType<App["verify"]> {
+  if (!error.message.startsWith("This app is closed")) throw error
+  const client = await open({ store: store ?? (dir && join(dir, "data", "ledger.db")), worker: false })
+  return client.verify().finally(client.close)
 }
 
 export async function eventually(condition: () => unknown, timeout = 30_000): Promise<void> {
