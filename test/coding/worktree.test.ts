@@ -3,7 +3,7 @@ import { join } from "node:path"
 import { defineFlow, Worktree } from "stillrun"
 import type { AutoWorktreeOptions } from "stillrun/coding"
 import { crashEverywhere, type TestRepository, testRepository } from "stillrun/testing"
-import { afterEach, beforeEach, expect, test } from "vitest"
+import { beforeEach, expect, onTestFinished, test } from "vitest"
 import { openApp } from "../support/apps.js"
 import { stillrun, writeFiles } from "../support/projects.js"
 
@@ -13,8 +13,9 @@ let dir: string
 beforeEach(() => {
   repository = testRepository({ ".stillrun/.gitignore": "*\n", "README.md": "hello\n" })
   dir = join(repository.checkout, ".stillrun")
+  // After the app has been verified and closed, which afterEach would come before.
+  onTestFinished(() => repository.remove())
 })
-afterEach(() => repository.remove())
 
 const commitOnce = (cwd: string): unknown =>
   existsSync(join(cwd, "new.txt")) || repository.commit({ "new.txt": "new" }, cwd)
