@@ -88,7 +88,10 @@ function waitOf(row: ExecutionRow, { signals }: Snapshot, now: number): WaitingO
 
 function waitsOf(snapshot: Snapshot, context: ExplainContext, now: number, available?: boolean): Array<WaitingOn> {
   const { run, slots, executions } = snapshot
-  const ofRows = executions.filter(isOpenExecution).map((row) => waitOf(row, snapshot, now))
+  const open = executions.filter(isOpenExecution)
+  // A run that is compensating waits for nothing else.
+  const undoing = open.filter(({ kind }) => kind === "compensation")
+  const ofRows = (undoing.length > 0 ? undoing : open).map((row) => waitOf(row, snapshot, now))
   const lost = run.status === "running" && context.workers?.every(({ id }) => id !== run.worker) === true
   const executing = run.status === "running" && !lost
   const waits = ofRows.flatMap((wait) =>
@@ -111,8 +114,9 @@ function waitsOf(snapshot: Snapshot, context: ExplainContext, now: number, avail
 
   const held = delayed || waits.some((wait) => wait.type === "slot" && wait.step === undefined)
   const timedOut = (run.deadline ?? Number.POSITIVE_INFINITY) <= now
+  const mustEnd = (run.ending !== undefined || timedOut) && undoing.length === 0
   const due = ofRows.includes("worker") || waits.length === 0 || waits.length < ofRows.filter(Boolean).length
-  if (!executing && (run.ending || timedOut || lost || (due && !held))) {
+  if (!executing && (mustEnd || lost || (due && !held))) {
     waits.push({ type: "worker", flow: run.flow, version: run.version, ...(available !== undefined && { available }) })
   }
   // Only now, because they belong to no row and must not count as one above.
