@@ -159,9 +159,12 @@ function makeLedger(storeTimeout: number): Effect.Effect<LedgerService, never, S
       )
 
     let offset = 0
+    /** False while the store has been out of reach since the start. What is read is judged by `now`, so that comes first. */
+    let knowsTime = false
     const time = Effect.suspend(() => {
       const before = clock.unsafeCurrentTimeMillis()
       return Effect.tap(store.now, (now) => {
+        knowsTime = true
         // The store read its clock between the two readings of ours. An offset that agrees with that is left alone.
         offset = Math.min(Math.max(offset, now - clock.unsafeCurrentTimeMillis()), now - before)
       })
@@ -197,7 +200,10 @@ function makeLedger(storeTimeout: number): Effect.Effect<LedgerService, never, S
           closed ? Effect.fail(closedError()) : retry(read, "read", performance.now() + storeTimeout),
         ),
       persist: (operation, side = "read") =>
-        Effect.catchAll(retry(operation, side, Number.POSITIVE_INFINITY), () => Effect.interrupt),
+        Effect.catchAll(
+          retry(knowsTime ? operation : Effect.zipRight(time, operation), side, Number.POSITIVE_INFINITY),
+          () => Effect.interrupt,
+        ),
       announce,
       onCommit: commits.add,
       onHint: hints.add,
