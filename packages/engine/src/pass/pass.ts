@@ -7,9 +7,11 @@
 import {
   describeError,
   extend,
+  isEnded,
   type Payload,
   type RunEvent,
   type RunStatus,
+  statusAfter,
   stepKey,
   type WorkItem,
 } from "@stillrun/core"
@@ -25,6 +27,7 @@ import { type Continuation, Ending } from "./ending.js"
 import type { PassHost, Surroundings } from "./host.js"
 import { isInterruption } from "./interruptions.js"
 import { Journal, type Pending } from "./journal.js"
+import { LeftBehind } from "./left-behind.js"
 import { Replay } from "./replay.js"
 import { RunClock } from "./run-clock.js"
 import { RunLogWriter } from "./run-log.js"
@@ -61,6 +64,7 @@ export class Pass {
   ending: Ending | undefined
   private state: "held" | "leaving" | "gone" = "held"
   private status: RunStatus
+  private readonly leftBehind: LeftBehind
   private main: Branch | undefined
   private body: FlowBody | undefined
   private holds = 0
@@ -83,6 +87,7 @@ export class Pass {
     this.journal = new Journal(this)
     this.replay = new Replay(this)
     this.slots = new Slots(this)
+    this.leftBehind = new LeftBehind(this)
     this.log = new RunLogWriter(this)
     this.artifacts = new Map(history.artifacts)
     this.decisions = history.decisions
@@ -160,6 +165,9 @@ export class Pass {
 
   /** Takes in the run's next event. */
   learn(event: RunEvent): void {
+    // Only the run's holder ends it or gives it up, so a pass that hears of either has been replaced.
+    const isHandover = event.kind === "run_interrupted" || isEnded(statusAfter(event.kind))
+    if (isHandover && this.state === "held") this.lose()
     const saved = this.history.apply(event)
     if (saved) this.labelled.add(saved.ref.node)
     if (saved?.outcome) this.replay.offer(saved)
@@ -410,6 +418,7 @@ export class Pass {
     if (this.handingBack) return this.handBack("now")
     // With no open step, an Effect flow is busy with something that is not a primitive.
     if (!this.ending && (this.replay.open.size === 0 || !this.flowIsLive)) return
+    if (!this.ending && this.leftBehind.withdraw()) return
     const forPerson = !this.ending && waits.isWaitingFor("decision")
     this.enter(forPerson ? "paused_waiting_human" : "waiting")
     if (!history.limits.holdWhileWaiting && (forPerson || waits.isWaitingFor("signal"))) this.slots.releaseForWait()

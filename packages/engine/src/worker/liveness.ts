@@ -107,7 +107,7 @@ export class Liveness {
 
   /** Whether the last heartbeat is too recent for another worker to have replaced this one. */
   get leased(): boolean {
-    return Math.max(performance.now() - this.sent.own, Date.now() - this.sent.wall) < this.env.settings.lease
+    return Math.max(performance.now() - this.sent.own, Math.abs(Date.now() - this.sent.wall)) < this.env.settings.lease
   }
 
   readonly beat: Effect.Effect<void, unknown> = Effect.gen(this, function* () {

@@ -1,0 +1,34 @@
+// After a deploy, the ledger may have steps open that the code does not get to. Nothing would ever end them, so once the
+// run only waits they are withdrawn. One that the code comes to later opens again, with its deadline and its attempts.
+import { refOf, type SavedStep } from "../history.js"
+import { finishChild } from "./children.js"
+import type { Pass } from "./pass.js"
+import { newStep, type StepOf } from "./step.js"
+
+export class LeftBehind {
+  private readonly candidates: Set<SavedStep>
+
+  constructor(private readonly pass: Pass) {
+    this.candidates = new Set(pass.history.openSteps)
+  }
+
+  /** Gives whether it wrote anything. */
+  withdraw(): boolean {
+    const { replay, journal, steps, pins } = this.pass
+    // A pinned flow is in a sleep of Effect's, and may get further.
+    if (this.candidates.size === 0 || pins > 0 || !journal.empty) return false
+    for (const saved of this.candidates) {
+      const { key, kind, open, news, childEnding } = saved
+      const isLeft = open && !replay.open.has(key) && kind !== "for_each" && kind !== "race"
+      // A child goes on, since the code may yet want its result.
+      if (isLeft && kind === "child" && !news) continue
+      this.candidates.delete(saved)
+      if (!isLeft) continue
+      // Only the kind of the request is read.
+      const step = newStep(key, refOf(saved.ref), { kind } as StepOf<"child">["request"], undefined, () => {})
+      if (news?.kind === "child_ended" && !childEnding) finishChild(this.pass, step, news.payload)
+      else steps.withdraw(step, "waiting")
+    }
+    return !journal.empty
+  }
+}
