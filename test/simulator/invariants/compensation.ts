@@ -1,4 +1,4 @@
-import { ENDS, type Event, nameOf, type RunRecord } from "../record.js"
+import { ENDS, type Event, nameOf, placeOf, type Ref, type RunRecord } from "../record.js"
 import type { World } from "../world.js"
 import { type Invariants, nodeOf, ofEachRun, wordsOf } from "./invariant.js"
 
@@ -29,7 +29,10 @@ function leftStanding(world: World, run: RunRecord) {
 
 const names = (end: Event, saved: Event) =>
   end.kind === "run_needs_human" &&
-  [`${nameOf(saved.payload)}"`, `compensate:${nameOf(saved.payload)} (`].some((name) => wordsOf(end).includes(name))
+  (((end.payload.owed ?? []) as Array<Ref>).some(
+    (ref) => placeOf(end.round, ref) === saved.step && / more\./.test(wordsOf(end)),
+  ) ||
+    [`${nameOf(saved.payload)}"`, `compensate:${nameOf(saved.payload)} (`].some((name) => wordsOf(end).includes(name)))
 
 /** The run stopped for another reason, before it could know what it owes, and resuming it will go on from there. */
 const isSetAsideFirst = (end: Event) => /was saved as|no longer decodes|process died/.test(wordsOf(end))
