@@ -309,7 +309,7 @@ export class Pass {
       if (history.steps.size === 0 && this.mustEnd()) return
       if (this.handingBack) return this.handBack("now")
       if (this.clock.moveDelay()) return
-      if (!history.cancel && (history.notBefore ?? 0) > this.now()) return this.rest()
+      if (!history.cancel && !history.started && (history.notBefore ?? 0) > this.now()) return this.rest()
       if (!this.mayExecute(history.steps.size === 0)) return
     }
     const { flow, runtime } = this.registered
