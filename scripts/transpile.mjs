@@ -5,20 +5,23 @@ import { dirname, join, relative } from "node:path"
 import { fileURLToPath } from "node:url"
 import { buildSync, transformSync } from "esbuild"
 import { bundleConsole } from "./bundle-console.mjs"
+import { effectModules, shareEffectModules } from "./effect-modules.mjs"
 import { manifest, manifestOf, packageNames, root } from "./entries.mjs"
 import { licencesOf } from "./licences.mjs"
 
-/** Besides index.ts and public.ts, the files that are loaded by their path. */
+/** Besides index.ts and public.ts, the files that siblings import by themselves, or that are loaded by their path. */
 const OTHER_ENTRIES = {
   cli: ["bin", "hook"],
   core: ["ids"],
   engine: ["workflow"],
-  pipeline: ["json"],
+  pipeline: ["front", "json"],
   recorder: ["hook"],
+  runs: ["front"],
   sdk: ["effect"],
   sqlite: ["driver"],
   stage: ["child", "load-hooks", "load-native"],
   testing: ["coding/scripted-agent-main"],
+  triggers: ["front"],
 }
 
 export { packageNames, root }
@@ -53,14 +56,15 @@ function externalsOf(name) {
   return ["@stillrun/*", ...Object.keys(installed).filter((one) => !(one in devDependencies))]
 }
 
-/** Not bundled, which would put a stand-in in the place of its `require`. */
-function writeBundlePrelude() {
+/** The prelude is not bundled, which would put a stand-in in the place of its `require`. */
+function writeUnbundled() {
   const { code } = transformSync(readFileSync(join(root, "packages/core/src/prelude.ts")), { loader: "ts" })
   writeWhole(join(root, "dist/core/prelude.js"), code)
+  writeWhole(join(root, "dist/core/modules.js"), effectModules)
 }
 
 function bundle(name) {
-  if (name === "core") writeBundlePrelude()
+  if (name === "core") writeUnbundled()
   const { outputFiles, metafile } = buildSync({
     absWorkingDir: root,
     entryPoints: ["index", "public", ...(OTHER_ENTRIES[name] ?? [])]
@@ -86,7 +90,7 @@ function bundle(name) {
   // Chunks go first, so that no entry names a file that is not there yet.
   const isChunk = ({ path }) => /-[A-Z0-9]{8}\.js$/.test(path)
   for (const { path, text } of outputFiles.sort((a, b) => isChunk(b) - isChunk(a))) {
-    writeWhole(path, linkSiblings(text, path))
+    writeWhole(path, linkSiblings(shareEffectModules(name, text), path))
   }
 }
 

@@ -51,8 +51,7 @@ it("keeps core free of Node, barrels out of the library, and @effect/workflow in
   ).toEqual([])
   expect(
     imports.filter(
-      ({ file, target }) =>
-        target.startsWith("@effect/workflow") && !/^(engine\/workflow\/|sdk\/(layer|features))/.test(file),
+      ({ file, target }) => target.startsWith("@effect/workflow") && !/^(engine\/workflow\/|sdk\/features)/.test(file),
     ),
   ).toEqual([])
 })

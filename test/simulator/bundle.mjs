@@ -54,11 +54,6 @@ export async function loadSimulator({ checkout = root, patches = [] } = {}) {
     name: "engine",
     setup({ onResolve, onLoad }) {
       onResolve({ filter: /^@?stillrun($|\/)/ }, ({ path }) => ({ path: sourceOf(packages, path) }))
-      // It cannot be bundled, so it is loaded at the start.
-      onResolve({ filter: /^better-sqlite3$/ }, ({ path, kind }) =>
-        kind === "dynamic-import" ? { path, namespace: "early" } : null,
-      )
-      onLoad({ filter: /./, namespace: "early" }, ({ path }) => ({ contents: `export { default } from "${path}"` }))
       onLoad({ filter: /\.ts$/ }, ({ path }) => (texts.has(path) ? { contents: texts.get(path), loader: "ts" } : null))
     },
   }

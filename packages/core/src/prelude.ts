@@ -7,3 +7,5 @@ if (typeof require === "function") {
     Object.assign(globalThis, { require: process.getBuiltinModule("node:module").createRequire(import.meta.url) })
   }
 }
+
+export {}

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
-import type * as Stream from "effect/Stream"
+import * as Stream from "effect/Stream"
 
 type Run = <A>(effect: Effect.Effect<A, unknown>) => Promise<A>
 
@@ -15,8 +15,7 @@ export const toAsyncIterable = <A>(stream: Stream.Stream<A, unknown>, run: Run):
     async function* values(): AsyncGenerator<A, undefined> {
       const scope = Effect.runSync(Scope.make())
       try {
-        const { toPull } = await import("effect/Stream")
-        const pull = await run(Scope.extend(toPull(stream), scope))
+        const pull = await run(Scope.extend(Stream.toPull(stream), scope))
         const orEnd = Effect.catchAll(pull, (error) =>
           error._tag === "Some" ? Effect.fail(error.value) : Effect.succeed(undefined),
         )

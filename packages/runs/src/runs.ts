@@ -3,9 +3,8 @@ import { Decisions } from "@stillrun/decision"
 import type { Engine } from "@stillrun/engine"
 import { checkFlow, type FlowRegistry, outsideTransaction } from "@stillrun/flow"
 import type { Ledger } from "@stillrun/ledger"
-import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import * as Layer from "effect/Layer"
+import type * as Scope from "effect/Scope"
 import { cancel } from "./cancel.js"
 import { fork } from "./fork.js"
 import { health } from "./health.js"
@@ -29,7 +28,9 @@ export interface RunsOptions {
 
 const guarded = <A, E>(operation: Effect.Effect<A, E>) => Effect.zipRight(outsideTransaction, operation)
 
-const makeRuns = (options: RunsOptions) =>
+export const makeRuns = (
+  options: RunsOptions,
+): Effect.Effect<RunsService, never, Ledger | Engine | FlowRegistry | Decisions | Scope.Scope> =>
   Effect.gen(function* () {
     const parts = yield* getParts
     const decisions = yield* Decisions
@@ -67,11 +68,3 @@ const makeRuns = (options: RunsOptions) =>
     }
     return runs
   })
-
-/** The one way to control and read runs. The app, the CLI, HTTP and the console all call it. */
-export class Runs extends Context.Tag("stillrun/Runs")<Runs, RunsService>() {
-  /** `Stillrun.layer` builds this for a host. */
-  static readonly layer = (
-    options: RunsOptions = {},
-  ): Layer.Layer<Runs, never, Ledger | Engine | FlowRegistry | Decisions> => Layer.scoped(Runs, makeRuns(options))
-}

@@ -14,6 +14,9 @@ import type { StillrunOptions } from "./settings.js"
 /** The services of triggers, stages and pipelines. */
 export type FeatureServices = Triggers | Scheduler | Signals | StepRunner | StageRegistry | Pipelines | ToolRegistry
 
+/** What `Stillrun.layer` provides. */
+export type StillrunServices = LiteServices | WorkflowEngine | FeatureServices
+
 /** Those services, without the code of `dir` and the tools. */
 export function featuresLayer({
   dir,

@@ -1,2 +1,2 @@
-export { openOn } from "./open.js"
+export { openOn } from "./front.js"
 export * from "./public.js"

@@ -89,26 +89,20 @@ export {
   uuid,
 } from "@stillrun/flow"
 export type { AppRun } from "@stillrun/lite"
+export type { Pipeline } from "@stillrun/pipeline"
 export {
   InstanceNotFound,
-  type Pipeline,
   PipelineInvalid,
   PipelineNotFound,
   Pipelines,
   WebhookNotFound,
-} from "@stillrun/pipeline"
-export {
-  ArtifactNotFound,
-  type Health,
-  type LaunchOptions,
-  type ListFilter,
-  type Observer,
-  type RunHandle,
-  Runs,
-} from "@stillrun/runs"
+} from "@stillrun/pipeline/front"
+export type { Health, LaunchOptions, ListFilter, Observer, RunHandle } from "@stillrun/runs"
+export { ArtifactNotFound, Runs } from "@stillrun/runs/front"
 export { StepRunner } from "@stillrun/stage"
-export { type ScheduleStatus, type TickOptions, type TickResult, Triggers } from "@stillrun/triggers"
+export type { ScheduleStatus, TickOptions, TickResult } from "@stillrun/triggers"
+export { Triggers } from "@stillrun/triggers/front"
 export type { App } from "./app.js"
-export { Stillrun, type StillrunServices } from "./layer.js"
-export { type OpenOptions, open } from "./open.js"
-export type { StillrunOptions } from "./settings.js"
+export type { StillrunServices } from "./features.js"
+export { open, Stillrun } from "./front.js"
+export type { OpenOptions, StillrunOptions } from "./settings.js"

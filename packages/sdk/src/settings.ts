@@ -1,5 +1,6 @@
 import { checkInteger, checkName, checkOptions } from "@stillrun/core"
-import type { RuntimeOptions } from "@stillrun/lite"
+import type { AnyStage } from "@stillrun/flow"
+import type { AppOptions, RuntimeOptions } from "@stillrun/lite"
 import type { PipelineOptions } from "@stillrun/pipeline"
 
 /** The options of `Stillrun.layer`, which `open` takes too. */
@@ -11,6 +12,12 @@ export interface StillrunOptions extends RuntimeOptions, PipelineOptions {
    * together, across workers. Default: true.
    */
   readonly triggers?: boolean | { readonly concurrency: number } | undefined
+}
+
+/** Options of `open`. */
+export interface OpenOptions extends StillrunOptions, AppOptions {
+  /** Stages that `step` can find by name, besides those of `dir`. */
+  readonly stages?: ReadonlyArray<AnyStage> | undefined
 }
 
 /** Throws `InvalidInput` for a bad option of the features, or one that is neither theirs nor among `others`. */

@@ -7,9 +7,10 @@ import { Runs } from "@stillrun/runs"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { explainingTicks } from "./explain.js"
+import { Triggers } from "./front.js"
 import type { Scheduler } from "./scheduler.js"
 import { parseSchedule } from "./timetable.js"
-import { Triggers, type TriggersOptions, type TriggersService } from "./triggers.js"
+import type { TriggersOptions, TriggersService } from "./triggers.js"
 
 /** The services of triggers, and a `Runs` whose `explain` knows of ticks. */
 export const triggersLayer = (

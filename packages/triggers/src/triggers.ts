@@ -11,7 +11,7 @@ import { type AnyFlow, FlowRegistry, type RegisteredFlow, Signals } from "@still
 import { Ledger } from "@stillrun/ledger"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import * as Layer from "effect/Layer"
+import type * as Scope from "effect/Scope"
 import { makeActiveRuns } from "./active-runs.js"
 import { type Environment, folderOf, subjectOf } from "./environment.js"
 import { ifActive, launchTick } from "./fire.js"
@@ -52,14 +52,6 @@ export interface TriggersOptions {
   readonly concurrency?: number | undefined
 }
 
-/** Ticks and schedules. `Stillrun.layer` provides it. */
-export class Triggers extends Context.Tag("stillrun/Triggers")<Triggers, TriggersService>() {
-  static readonly layer = (
-    options: TriggersOptions = {},
-  ): Layer.Layer<Triggers | Scheduler | Signals, never, Ledger | Engine | FlowRegistry> =>
-    Layer.scopedContext(makeServices(options))
-}
-
 /** Starts a run of a scheduled flow out of turn. Its schedule stays as it is. */
 const launchNow = (env: Environment, registered: RegisteredFlow, { force }: TickOptions) =>
   Effect.gen(function* () {
@@ -91,7 +83,14 @@ function tickNow(
 const nameOf = (flow: AnyFlow | string | undefined): string | undefined =>
   typeof flow === "object" ? flow?.name : flow
 
-function makeServices({ scheduled = true, concurrency: limit }: TriggersOptions) {
+export function makeServices({
+  scheduled = true,
+  concurrency: limit,
+}: TriggersOptions): Effect.Effect<
+  { readonly triggers: TriggersService; readonly others: Context.Context<Signals | Scheduler> },
+  never,
+  Ledger | Engine | FlowRegistry | Scope.Scope
+> {
   return Effect.gen(function* () {
     const [ledger, engine, registry] = [yield* Ledger, yield* Engine, yield* FlowRegistry]
     const lock = yield* makeTickLock(ledger, engine.settings.lease)
@@ -138,9 +137,9 @@ function makeServices({ scheduled = true, concurrency: limit }: TriggersOptions)
         ),
       )
 
-    return Context.make(Triggers, { tick, schedules: (flow) => readStatuses(ledger, nameOf(flow)) }).pipe(
-      Context.add(Signals, { list }),
-      Context.add(Scheduler, yield* makeScheduler(env, scheduled)),
-    )
+    return {
+      triggers: { tick, schedules: (flow) => readStatuses(ledger, nameOf(flow)) } satisfies TriggersService,
+      others: Context.add(Context.make(Signals, { list }), Scheduler, yield* makeScheduler(env, scheduled)),
+    }
   })
 }

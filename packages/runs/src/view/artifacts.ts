@@ -1,16 +1,9 @@
-import { checkInteger, checkName, decodeValue, quote, recogniseByTag } from "@stillrun/core"
+import { checkInteger, checkName, decodeValue, quote } from "@stillrun/core"
 import { ARTIFACTS, artifactPrefix } from "@stillrun/engine"
 import type { RecordQuery, StoredRecord } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
-import * as Schema from "effect/Schema"
+import { ArtifactNotFound } from "../errors.js"
 import { checked, findRow, type Parts, type ReadError } from "../parts.js"
-
-/** The run's node has written no artifact, or none of this version. */
-export class ArtifactNotFound extends Schema.TaggedError<ArtifactNotFound>()("ArtifactNotFound", {
-  runId: Schema.String,
-  message: Schema.String,
-}) {}
-recogniseByTag(ArtifactNotFound)
 
 /** One version of a node's artifact. Versions count from 1, and never change. */
 export interface ArtifactVersion {

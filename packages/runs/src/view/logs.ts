@@ -13,7 +13,7 @@ import {
 import { outsideTransaction } from "@stillrun/flow"
 import type { LogChunk } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
-import type * as Stream from "effect/Stream"
+import * as Stream from "effect/Stream"
 import { checked, findRow, type Parts, type ReadError } from "../parts.js"
 import { checkSignal, type Following, nextTurn, pulled } from "./reading.js"
 import { snapshot } from "./snapshot.js"
@@ -179,7 +179,7 @@ export function followLogs(
       }
       return undefined
     })
-    return pulled(parts, pull)
+    return pulled(pull)
   })
-  return parts.streams.unwrapScoped(updates)
+  return Stream.unwrapScoped(updates)
 }

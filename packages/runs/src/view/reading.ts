@@ -3,26 +3,21 @@ import { InvalidInput, quote } from "@stillrun/core"
 import * as Chunk from "effect/Chunk"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
-import type * as Stream from "effect/Stream"
+import * as Stream from "effect/Stream"
 import type { Parts } from "../parts.js"
 import type { Watch } from "./watch.js"
 
 /** The services of a reader that follows a run. */
 export interface Following extends Parts {
   readonly watch: Watch
-  /** Loaded with the app: its 70 modules would make importing stillrun a sixth slower. */
-  readonly streams: typeof Stream
 }
 
 /** Lets the event loop turn, which a synchronous store never does by itself. */
 export const nextTurn: Effect.Effect<void> = Effect.async((resume) => void setImmediate(resume, Effect.void))
 
 /** The stream of what `pull` gives, until it gives `undefined`. Nothing is read before the consumer asks. */
-export const pulled = <A, E>(
-  { streams }: Following,
-  pull: Effect.Effect<ReadonlyArray<A> | undefined, E>,
-): Stream.Stream<A, E> =>
-  streams.repeatEffectChunkOption(
+export const pulled = <A, E>(pull: Effect.Effect<ReadonlyArray<A> | undefined, E>): Stream.Stream<A, E> =>
+  Stream.repeatEffectChunkOption(
     Effect.flatMap(Effect.mapError(pull, Option.some), (batch) =>
       batch === undefined ? Effect.fail(Option.none()) : Effect.succeed(Chunk.unsafeFromArray(batch)),
     ),

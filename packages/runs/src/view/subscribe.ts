@@ -1,7 +1,7 @@
 import { checkInteger, checkOptions, InvalidInput, isEnded, quote, type RunEvent } from "@stillrun/core"
 import { outsideTransaction } from "@stillrun/flow"
 import * as Effect from "effect/Effect"
-import type * as Stream from "effect/Stream"
+import * as Stream from "effect/Stream"
 import { checked, findRow, type ReadError } from "../parts.js"
 import { checkSignal, type Following, pulled } from "./reading.js"
 
@@ -87,10 +87,7 @@ export function subscribe(
       return undefined
     })
     const { kinds, signal } = options
-    return parts.streams.filter(
-      pulled(parts, pull),
-      ({ kind }) => (kinds === undefined || kinds.includes(kind)) && !signal?.aborted,
-    )
+    return Stream.filter(pulled(pull), ({ kind }) => (kinds === undefined || kinds.includes(kind)) && !signal?.aborted)
   })
-  return parts.streams.unwrapScoped(events)
+  return Stream.unwrapScoped(events)
 }

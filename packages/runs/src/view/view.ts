@@ -3,8 +3,9 @@ import { outsideTransaction } from "@stillrun/flow"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type * as Stream from "effect/Stream"
+import type { ArtifactNotFound } from "../errors.js"
 import type { Parts, ReadError } from "../parts.js"
-import { type Artifact, type ArtifactNotFound, type ArtifactVersion, artifact, artifacts } from "./artifacts.js"
+import { type Artifact, type ArtifactVersion, artifact, artifacts } from "./artifacts.js"
 import { explain } from "./explain.js"
 import { find } from "./find.js"
 import { type FollowLogsOptions, followLogs, type LogOptions, type LogUpdate, logs, type RunLogText } from "./logs.js"
@@ -42,27 +43,23 @@ export interface RunView {
 }
 
 export const makeView = (parts: Parts): Effect.Effect<RunView, never, Scope.Scope> =>
-  Effect.zipWith(
-    Effect.promise(() => import("effect/Stream")),
-    Watch.make(parts.ledger),
-    (streams, watch) => {
-      const guarded = <A, E>(read: Effect.Effect<A, E>) => Effect.zipRight(outsideTransaction, read)
-      const following = { ...parts, watch, streams }
-      return {
-        find: (text) => guarded(find(parts, text)),
-        explain: (id) => guarded(explain(parts, id)),
-        subscribe: (id, options) => subscribe(following, id, options),
-        logs: (id, options) => guarded(logs(parts, id, options)),
-        followLogs: (id, options) => followLogs(following, id, options),
-        artifacts: (id, node) => guarded(artifacts(parts, id, node)),
-        artifact: (id, node, version) => guarded(artifact(parts, id, node, version)),
-        topology: (id) => guarded(topology(parts, id)),
-        flows: () =>
-          Effect.sync(() =>
-            parts.registry
-              .list()
-              .flatMap(({ flow: { name, version, hash, interprets } }) => (interprets ? [] : { name, version, hash })),
-          ),
-      }
-    },
-  )
+  Effect.map(Watch.make(parts.ledger), (watch) => {
+    const guarded = <A, E>(read: Effect.Effect<A, E>) => Effect.zipRight(outsideTransaction, read)
+    const following = { ...parts, watch }
+    return {
+      find: (text) => guarded(find(parts, text)),
+      explain: (id) => guarded(explain(parts, id)),
+      subscribe: (id, options) => subscribe(following, id, options),
+      logs: (id, options) => guarded(logs(parts, id, options)),
+      followLogs: (id, options) => followLogs(following, id, options),
+      artifacts: (id, node) => guarded(artifacts(parts, id, node)),
+      artifact: (id, node, version) => guarded(artifact(parts, id, node, version)),
+      topology: (id) => guarded(topology(parts, id)),
+      flows: () =>
+        Effect.sync(() =>
+          parts.registry
+            .list()
+            .flatMap(({ flow: { name, version, hash, interprets } }) => (interprets ? [] : { name, version, hash })),
+        ),
+    }
+  })

@@ -1,0 +1,3 @@
+// All that only an open app needs, as one module to load.
+export { stillrunLayer } from "./layer.js"
+export { open, openOn } from "./open.js"
