@@ -1,7 +1,7 @@
 import { isEnded, type RunEvent, type RunNotFound, runNotFound, StoreUnavailable, statusAfter } from "@stillrun/core"
 import { realSleep } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
-import type { Surroundings } from "./pass/host.js"
+import type { EngineEnv } from "./env.js"
 import { Job } from "./worker/job.js"
 
 type Waiter = (end: Effect.Effect<RunEvent, RunNotFound | StoreUnavailable>) => void
@@ -18,7 +18,7 @@ export class Ends {
   private closed = false
 
   constructor(
-    private readonly env: Pick<Surroundings, "ledger" | "fork">,
+    private readonly env: Pick<EngineEnv, "ledger" | "fork">,
     private readonly isHeldHere: (runId: string) => boolean,
   ) {
     this.check = new Job(

@@ -11,7 +11,7 @@ import * as Option from "effect/Option"
 import * as Runtime from "effect/Runtime"
 import type * as Scope from "effect/Scope"
 import { Ends } from "./ends.js"
-import type { Surroundings } from "./pass/host.js"
+import type { EngineEnv } from "./env.js"
 import { type Rehearsal, recall, rehearse } from "./rehearsal.js"
 import type { EngineSettings } from "./settings.js"
 import { Ticker } from "./worker/ticker.js"
@@ -57,7 +57,7 @@ export interface EngineService {
   readonly at: (time: number, ring: () => void) => () => void
   /** Does now what the next poll would, and commits what was waiting to ride along. */
   readonly nudge: () => void
-  readonly stubs: Surroundings["stubs"]
+  readonly stubs: EngineEnv["stubs"]
   /** Replays a run against a flow. It runs no step and writes nothing. */
   readonly rehearse: (row: RunRow, flow: RegisteredFlow) => Effect.Effect<Rehearsal, StoreError>
 }
@@ -96,7 +96,7 @@ function makeEngine(
     const ticker = new Ticker(ledger.warn)
     const timers = new Timers(yield* Effect.clock, ledger.now, fork)
     const transactor = Option.getOrUndefined(yield* Effect.serviceOption(Transactor))
-    const env: Surroundings = {
+    const env: EngineEnv = {
       ledger,
       transactor,
       registry: yield* FlowRegistry,
@@ -144,7 +144,7 @@ function makeEngine(
         draining,
         executing: worker?.holdings.executing ?? 0,
         parked: worker?.holdings.parking.size ?? 0,
-        steps: [...(worker?.holdings.passes.values() ?? [])].reduce((sum, pass) => sum + pass.work.executing, 0),
+        steps: [...(worker?.holdings.passes.values() ?? [])].reduce((sum, pass) => sum + pass.attempts.executing, 0),
         busy: !ticker.idle || !ledger.idle() || (worker?.busy ?? false),
         nextTimer: timers.next,
       }),

@@ -1,11 +1,13 @@
-import { type RunError, stepName } from "@stillrun/core"
+import { RUNS_CODE, type RunError, stepName } from "@stillrun/core"
 import type { RegisteredFlow, WorkRequest } from "@stillrun/flow"
 import type { RunRow, StoreError } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
-import { type History, loadHistory, RUNS_CODE, type SavedStep } from "./history.js"
+import type { EngineEnv } from "./env.js"
+import type { History } from "./history/history.js"
+import { loadHistory } from "./history/load.js"
+import type { SavedStep } from "./history/saved-steps.js"
 import { stepsOutOfReach } from "./pass/compensations.js"
-import type { PassHost, Surroundings } from "./pass/host.js"
-import { Pass } from "./pass/pass.js"
+import { Pass, type PassHost } from "./pass/pass.js"
 
 /** How far a run's saved steps take a flow's code. */
 export interface Rehearsal {
@@ -29,7 +31,7 @@ export interface Rehearsal {
 const PATIENCE_MILLIS = 250
 
 /** Takes a flow as far as these saved steps go, and gives what `look` sees there. It runs no step and writes nothing. */
-const dryPass = <A>(env: Surroundings, row: RunRow, flow: RegisteredFlow, history: History, look: (pass: Pass) => A) =>
+const dryPass = <A>(env: EngineEnv, row: RunRow, flow: RegisteredFlow, history: History, look: (pass: Pass) => A) =>
   Effect.async<A>((resume) => {
     let timer: NodeJS.Timeout | undefined
     const report = () => {
@@ -43,12 +45,12 @@ const dryPass = <A>(env: Surroundings, row: RunRow, flow: RegisteredFlow, histor
       ...{ clear: nothing, park: nothing, forget: nothing, restart: nothing },
       rehearsed() {
         clearTimeout(timer)
-        if (pass.ending || pass.replay.open.size > 0) report()
+        if (pass.run.state.verdict || pass.replay.open.size > 0) report()
         else timer = setTimeout(report, PATIENCE_MILLIS)
       },
     }
     const pass = new Pass(env, host, flow, row, history, row.updatedAt)
-    pass.poke()
+    pass.run.turns.poke()
   })
 
 /**
@@ -56,7 +58,7 @@ const dryPass = <A>(env: Surroundings, row: RunRow, flow: RegisteredFlow, histor
  * history as it stood before each `resume` still leads there.
  */
 export const recall = (
-  env: Surroundings,
+  env: EngineEnv,
   row: RunRow,
   flow: RegisteredFlow,
   history: History,
@@ -67,7 +69,7 @@ export const recall = (
     const isMissing = ({ key, kind, outcome }: SavedStep) =>
       RUNS_CODE.has(kind) && kind !== "compensation" && outcome?.kind === "step_finished" && !found.has(key)
     for (const resumed of history.resumes.toReversed()) {
-      const missing = [...history.steps.values()].filter((step) => isMissing(step) && step.startSeq < resumed)
+      const missing = history.steps.list().filter((step) => isMissing(step) && step.startSeq < resumed)
       if (missing.length === 0) return
       const earlier = yield* loadHistory(env.ledger.store, row, resumed)
       const compensable = yield* dryPass(env, row, flow, earlier, ({ replay }) => replay.compensable)
@@ -78,8 +80,8 @@ export const recall = (
     }
   })
 
-function findingsOf({ ending, replay, history }: Pass): Omit<Rehearsal, "outOfReach"> {
-  const verdict = ending?.verdict
+function findingsOf({ replay, run: { state, history } }: Pass): Omit<Rehearsal, "outOfReach"> {
+  const { verdict } = state
   const failed = verdict?.kind === "run_failed" ? verdict.payload : undefined
   const open = [...replay.open.values()]
   return {
@@ -89,16 +91,19 @@ function findingsOf({ ending, replay, history }: Pass): Omit<Rehearsal, "outOfRe
       bySavedStep: failed.reopen !== undefined || history.compensating !== undefined,
     },
     step: replay.brokenStep,
-    skipped: [...history.steps.values()]
+    skipped: history.steps
+      .list()
       .filter(({ key, kind }) => replay.unseen.has(key) && !replay.open.has(key) && kind !== "compensation")
       .map(({ ref }) => stepName(ref)),
-    next: open.filter(({ key }) => !history.steps.has(key)).map(({ ref }) => stepName(ref)),
-    askedAgain: open.filter(({ asksAgain }) => asksAgain === "changed").map(({ ref }) => stepName(ref)),
+    next: open.filter(({ key }) => !history.steps.get(key)).map(({ ref }) => stepName(ref)),
+    askedAgain: open
+      .filter(({ key, outdated }) => outdated && !history.steps.get(key)?.outcome?.payload.inherited)
+      .map(({ ref }) => stepName(ref)),
   }
 }
 
 /** Replays a run against a flow. It runs no step and writes nothing. */
-export const rehearse = (env: Surroundings, row: RunRow, flow: RegisteredFlow): Effect.Effect<Rehearsal, StoreError> =>
+export const rehearse = (env: EngineEnv, row: RunRow, flow: RegisteredFlow): Effect.Effect<Rehearsal, StoreError> =>
   Effect.gen(function* () {
     const history = yield* loadHistory(env.ledger.store, row)
     const { findings, compensable } = yield* dryPass(env, row, flow, history, (pass) => ({

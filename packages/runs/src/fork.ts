@@ -8,6 +8,7 @@ import {
   friendlyName,
   InvalidInput,
   type Json,
+  RUNS_CODE,
   type RunCompensated,
   RunConflict,
   type RunEvent,
@@ -21,7 +22,6 @@ import {
   History,
   inherit,
   nodeLabel,
-  RUNS_CODE,
   readEvents,
   refOf,
   refuseCompensated,
@@ -102,7 +102,8 @@ export function fork(parts: Parts, sourceId: string, options: ForkOptions): Effe
     const { firstSeq } = yield* checked(() => findStart(buildSnapshot(events).executions, options.from, sourceId))
     const history = historyAround(events, firstSeq)
     const endedIt = new Set(((history.end?.payload ?? {}) as EndPayload).reopen?.map(stepKey))
-    const kept = [...history.steps.values()]
+    const kept = history.steps
+      .list()
       .flatMap((step) => {
         const { key, ref, kind, outcome } = step
         return outcome && outcome.seq < firstSeq ? [{ key, ref, kind, outcome, origin: originOf(history, step) }] : []

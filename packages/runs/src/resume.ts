@@ -93,7 +93,7 @@ export function resume(
     const deadline = timeout === undefined ? undefined : (yield* ledger.read(ledger.time)) + timeout
     const write = resumeWrite(row, history, definedOnly({ flowHash, deadline, by }))
     if (write instanceof Error) return yield* Effect.fail(write)
-    const records = endingToFinish(history) ? [] : yield* checkInheritance(ledger, id, history.origins)
+    const records = endingToFinish(history) ? [] : yield* checkInheritance(ledger, id, history.steps.origins)
     yield* checkCode
     const result = yield* ledger.commit({ runs: [write], records })
     if (result.ok) return handle

@@ -8,18 +8,18 @@ const PAGE = 200
 
 const unescapeSegment = (segment: string): string => segment.replace(/%2F|%25/g, decodeURIComponent)
 
-function skippedCompensations({ status, steps, compensated }: History): Array<string> {
+function skippedCompensations({ status, steps }: History): Array<string> {
   if (status !== "failed" && status !== "cancelled") return []
-  return [...steps.values()].flatMap(({ key, ref, outcome }) => {
+  return steps.list().flatMap(({ key, ref, outcome }) => {
     const owes = outcome?.kind === "step_finished" && outcome.payload.compensable && !outcome.payload.inherited
-    return owes && !compensated.has(key) ? [`It is ${status}, but "${stepPath(ref)}" was never compensated.`] : []
+    return owes && !steps.compensated.has(key) ? [`It is ${status}, but "${stepPath(ref)}" was never compensated.`] : []
   })
 }
 
 /** Once a race is decided, only its winner may start a step. */
 function overturnedRaces(events: ReadonlyArray<RunEvent>, history: History): Array<string> {
   const decided = new Map<string, { readonly seq: number; readonly winner: string }>()
-  for (const { kind, ref, outcome } of history.steps.values()) {
+  for (const { kind, ref, outcome } of history.steps.list()) {
     if (kind !== "race" || outcome?.kind !== "step_finished") continue
     decided.set(stepPath(ref).replace(/%2F|%25/g, decodeURIComponent), {
       seq: outcome.seq,
@@ -39,15 +39,15 @@ function overturnedRaces(events: ReadonlyArray<RunEvent>, history: History): Arr
 }
 
 function disagreements(history: History, { signals }: Snapshot): Array<string> {
-  const [replayed, shown] = [history.unread(), signals].map((unread) => unread.map(({ seq }) => seq).join(", "))
+  const [replayed, shown] = [history.signals.list(), signals].map((unread) => unread.map(({ seq }) => seq).join(", "))
   return replayed === shown ? [] : [`A replay has the unread signals [${replayed}], but its snapshot [${shown}].`]
 }
 
 /** A child that somebody resumed after its parent's end goes on by their will. */
-const orphans = (ledger: LedgerService, { end, children }: History, events: ReadonlyArray<RunEvent>) =>
+const orphans = (ledger: LedgerService, { end, steps }: History, events: ReadonlyArray<RunEvent>) =>
   Effect.gen(function* () {
     const problems: Array<string> = []
-    const ids = end ? [...children] : []
+    const ids = end ? [...steps.children] : []
     for (let start = 0; start < ids.length; start += PAGE) {
       const { runs } = yield* ledger.read(ledger.store.queryRuns({ ids: ids.slice(start, start + PAGE), limit: PAGE }))
       for (const row of runs.filter(({ finishedAt }) => finishedAt === null)) {
@@ -76,7 +76,7 @@ export const brokenGuarantees = (
       ...disagreements(history, snapshot),
       ...(yield* orphans(ledger, history, events)),
     ]
-    if (!history.end && !history.undoneInSource && (yield* wasWarned(ledger, snapshot.run.id, history.origins)))
+    if (!history.end && !history.undoneInSource && (yield* wasWarned(ledger, snapshot.run.id, history.steps.origins)))
       problems.push("It goes on, although a step that it inherited has been compensated.")
     return problems
   })

@@ -24,10 +24,8 @@ export type ActiveRuns = (subject: Subject) => Effect.Effect<ReadonlyArray<Activ
 
 function summarise(row: RunRow, history: History): ActiveRun {
   const key = String((history.input as { readonly key?: unknown } | null | undefined)?.key ?? "")
-  const aimed = [...history.signals.values()].flatMap((queue) =>
-    [...queue.values()].flatMap(({ to }) => (to ? stepKey(to) : [])),
-  )
-  const waits = [...history.openSteps]
+  const aimed = history.signals.list().flatMap(({ to }) => (to ? stepKey(to) : []))
+  const waits = [...history.steps.open]
     .filter((step) => step.kind === "signal" && !aimed.includes(step.key))
     .map(({ ref }) => {
       // A saved step's `ref` is the whole payload of its start.

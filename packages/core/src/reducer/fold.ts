@@ -1,6 +1,13 @@
-import type { KnownEvent, QueuedSignal, RunEvent, StepRef } from "../events.js"
-import { carriedSignals } from "../fold-rules.js"
-import type { ExecutionRow, RunHeader, SlotTicket, Snapshot } from "../snapshot.js"
+import type { KnownEvent, RunEvent, StepRef } from "../events.js"
+import { applyToTickets, Inbox, isAboutPatch } from "../fold-rules.js"
+import {
+  type ExecutionRow,
+  executionRef,
+  isOpenExecution,
+  type RunHeader,
+  type SlotTicket,
+  type Snapshot,
+} from "../snapshot.js"
 import { clear, type Draft } from "./draft.js"
 import { applyToHeader } from "./header.js"
 import { closeRow, endAttempt, interruptAttempt, setWait, startRow } from "./row.js"
@@ -11,7 +18,7 @@ export class Fold {
   private readonly run: Draft<RunHeader>
   private readonly table: RowTable
   private lastSeq: number
-  private signals: Map<number, QueuedSignal> | undefined
+  private signals: Inbox | undefined
   private slots: Map<string, SlotTicket> | undefined
 
   constructor(
@@ -35,7 +42,7 @@ export class Fold {
     return {
       run: this.run,
       executions: this.table.rows,
-      signals: this.signals ? [...this.signals.values()] : this.base.signals,
+      signals: this.signals?.list() ?? this.base.signals,
       slots: this.slots ? [...this.slots.values()] : this.base.slots,
       lastSeq: this.lastSeq,
     }
@@ -56,7 +63,7 @@ export class Fold {
         closeRow(row, "finished", at)
         if (value !== undefined) row.result = value
         if (inherited) row.inherited = true
-        if (signalSeq !== undefined) this.unread().delete(signalSeq)
+        this.closeWait(row, signalSeq)
         return true
       }
       case "step_failed": {
@@ -64,7 +71,7 @@ export class Fold {
         const row = this.row(event.payload, event)
         closeRow(row, error.name === "Skip" ? "skipped" : "failed", at, error)
         if (inherited) row.inherited = true
-        if (signalSeq !== undefined) this.unread().delete(signalSeq)
+        this.closeWait(row, signalSeq)
         return true
       }
       case "step_retrying": {
@@ -77,6 +84,7 @@ export class Fold {
       case "step_cancelled": {
         const row = this.row(event.payload, event)
         if (row.finishedAt === undefined) closeRow(row, "cancelled", at)
+        this.closeWait(row)
         return true
       }
       case "timer_moved": {
@@ -128,22 +136,16 @@ export class Fold {
     const hadEnded = this.run.ended
     applyToHeader(this.run, event)
     switch (event.kind) {
-      case "signal_received": {
-        const { name, value, to } = event.payload
-        this.unread().set(seq, { seq, at, name, ...(value !== undefined && { value }), ...(to && { to }) })
-        return
-      }
+      case "signal_received":
+        return this.unread().receive(event, (wait) => {
+          const row = this.known(wait, seq)
+          return row !== undefined && isOpenExecution(row)
+        })
       case "slot_requested":
-        this.tickets().set(event.payload.ticket, { ...event.payload, granted: false })
-        return
-      case "slot_granted": {
-        const slot = this.tickets().get(event.payload.ticket)
-        if (slot) this.tickets().set(slot.ticket, { ...slot, granted: true })
-        return
-      }
+      case "slot_granted":
       case "slot_released":
-        this.tickets().delete(event.payload.ticket)
-        return
+        this.slots ??= new Map(this.base.slots.map((slot) => [slot.ticket, slot]))
+        return applyToTickets(this.slots, event)
       case "run_interrupted":
         for (const row of this.table.touchOpen(seq, (open) => open.status === "running")) interruptAttempt(row, at)
         return
@@ -154,7 +156,7 @@ export class Fold {
         return
       case "run_continued":
         this.closeAll(event)
-        this.signals = new Map(carriedSignals(event.payload, this.unread().values()).map((one) => [one.seq, one]))
+        this.signals = this.unread().carriedOver(event.payload)
         return
     }
     if (hadEnded || !this.run.ended) return
@@ -169,12 +171,8 @@ export class Fold {
   }
 
   private row(ref: StepRef, event: KnownEvent): Draft<ExecutionRow> {
-    // The answer of `patched` comes right after its start.
     const last = this.table.rows.at(-1)
-    const isPatch =
-      event.kind === "step_started"
-        ? event.payload.kind === "patched"
-        : last?.kind === "patched" && last.status === "running"
+    const isPatch = isAboutPatch(event, last?.kind === "patched" && last.status === "running")
     return this.table.findOrAdd(ref, event.seq, event.at, this.run.generation ?? 0, isPatch)
   }
 
@@ -193,17 +191,19 @@ export class Fold {
   }
 
   private closeAll({ seq, at }: KnownEvent): void {
-    for (const row of this.table.touchOpen(seq)) closeRow(row, "cancelled", at)
+    for (const row of this.table.touchOpen(seq)) {
+      closeRow(row, "cancelled", at)
+      this.closeWait(row)
+    }
     this.slots = new Map()
   }
 
-  private unread(): Map<number, QueuedSignal> {
-    this.signals ??= new Map(this.base.signals.map((signal) => [signal.seq, signal]))
-    return this.signals
+  private closeWait(row: ExecutionRow, taken?: number): void {
+    if (row.kind === "signal" || taken !== undefined) this.unread().closeWait(executionRef(row), taken)
   }
 
-  private tickets(): Map<string, SlotTicket> {
-    this.slots ??= new Map(this.base.slots.map((slot) => [slot.ticket, slot]))
-    return this.slots
+  private unread(): Inbox {
+    this.signals ??= new Inbox(this.base.signals)
+    return this.signals
   }
 }

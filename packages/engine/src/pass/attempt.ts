@@ -2,7 +2,7 @@ import { createHash } from "node:crypto"
 import { checkName, checkOneOf, EventSource, encodeValue, logTag, stepName } from "@stillrun/core"
 import type { AttemptContext, Outcome, Work, WorkRequest } from "@stillrun/flow"
 import { newEvent } from "@stillrun/ledger"
-import type { Pass } from "./pass.js"
+import type { HeldRun } from "./held-run.js"
 import type { Step } from "./step.js"
 
 /** The collection that indexes artifacts. A record's value is `{ eventId }`, and its `updatedAt` the time of writing. */
@@ -18,14 +18,13 @@ export class Attempt {
   ended = false
   aborted = false
   readonly begunAt = performance.now()
-  /** Cancels its timeout, or its grace. */
-  cancelTimer: (() => void) | undefined
+  private cancelTimer: (() => void) | undefined
   private controller: AbortController | undefined
   private reason: unknown
   private stop: (() => void) | undefined
 
   constructor(
-    private readonly pass: Pass,
+    private readonly held: HeldRun,
     readonly step: Step<WorkRequest>,
     readonly number: number,
   ) {}
@@ -40,6 +39,12 @@ export class Attempt {
     } catch (error) {
       settle({ ok: false, error })
     }
+  }
+
+  /** Takes the way to cancel its timeout or its grace. It has one timer at a time, until it ends. */
+  setTimer(cancel: () => void): void {
+    this.cancelTimer?.()
+    this.cancelTimer = cancel
   }
 
   /** Returns false if it had ended already. */
@@ -65,20 +70,20 @@ export class Attempt {
   }
 
   get idempotencyKey(): string {
-    return digest(`${this.pass.history.origin}\x1f${this.step.key}`, 32)
+    return digest(`${this.held.history.origin}\x1f${this.step.key}`, 32)
   }
 
   log(message: string): void {
-    if (!this.ended) this.pass.log.write(logTag(this.step.ref, this.pass.history.generation), String(message))
+    if (!this.ended) this.held.log.write(logTag(this.step.ref, this.held.history.generation), String(message))
   }
 
   emit(name: string, given: unknown, source: EventSource = "observed"): void {
     if (this.ended) return
-    const { pass, step } = this
+    const { held, step } = this
     const data = encodeValue(
       given,
       `The data of emit "${checkName("The name of emit", name)}"`,
-      pass.env.settings.limits,
+      held.env.settings.limits,
     )
     const event = newEvent("step_emitted", {
       ...step.ref,
@@ -86,27 +91,25 @@ export class Attempt {
       name,
       ...(data !== undefined && { data }),
     })
-    pass.journal.appendLater({
+    held.journal.appendLater({
       events: [{ ...event, source: checkOneOf("The source of emit", source, EventSource.literals) }],
     })
   }
 
   artifact(given: unknown): number {
-    const { pass, step } = this
+    const { held, step } = this
     const { node } = step.ref
-    const last = pass.artifacts.get(node) ?? 0
-    if (this.ended) return last
-    const value = encodeValue(given, `An artifact of step "${stepName(step.ref)}"`, pass.env.settings.limits)
-    const version = last + 1
+    if (this.ended) return held.artifacts.get(node) ?? 0
+    const value = encodeValue(given, `An artifact of step "${stepName(step.ref)}"`, held.env.settings.limits)
+    const version = held.countArtifact(node)
     const event = newEvent("artifact_written", { ...step.ref, version, value })
-    const key = artifactPrefix(pass.row.id, node) + String(version).padStart(10, "0")
+    const key = artifactPrefix(held.row.id, node) + String(version).padStart(10, "0")
     const record = {
       collection: ARTIFACTS,
       key,
-      put: { version: event.id, value: { eventId: event.id }, runId: pass.row.id },
+      put: { version: event.id, value: { eventId: event.id }, runId: held.row.id },
     }
-    pass.artifacts.set(node, version)
-    pass.journal.appendLater({ events: [{ ...event, source: "artifact" }], records: [record] })
+    held.journal.appendLater({ events: [{ ...event, source: "artifact" }], records: [record] })
     return version
   }
 }

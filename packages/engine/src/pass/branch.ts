@@ -1,34 +1,34 @@
 import { FlowMisuse, type Payload, type StepRef, stepKey, stepName, toPlainError } from "@stillrun/core"
 import type { ExecutionService, Outcome, RunInfo, Settle, StepName, StepRequest, StepScope } from "@stillrun/flow"
 import { newEvent } from "@stillrun/ledger"
-import { savedKey } from "../history.js"
-import type { Pass } from "./pass.js"
-import { newStep, type Step } from "./step.js"
+import { savedKey } from "../history/saved-steps.js"
+import type { Attempts } from "./attempts.js"
+import type { HeldRun } from "./held-run.js"
+import type { Replay } from "./replay.js"
+import { type Standing, Step, type StepPlace } from "./step.js"
 
 const nothing = () => {}
 const segment = (text: string) => text.replaceAll("%", "%25").replaceAll("/", "%2F")
 
-/** What the ledger says of a branch, or of one above it. */
-interface Standing {
-  /** An earlier pass took it to its end. */
-  readonly hadEnded: boolean
-  /** Another arm has decided its race. It gets its saved outcomes, and starts nothing. */
-  readonly hasLost: boolean
-  /** It lost to a failure, which `resume` has taken back. */
-  readonly isRematch: boolean
+/** What the branches of one pass share. */
+export interface BranchHost {
+  readonly run: HeldRun
+  readonly replay: Replay
+  readonly attempts: Attempts
+  continueAsNew(input: unknown): void
 }
 
 /** What the flow's code talks to: `main`, or the branch of one item or arm, such as `rows/17`. */
-export class Branch implements ExecutionService {
+export class Branch implements ExecutionService, StepPlace {
   /** The open steps and scopes of this branch and of those below it. */
-  readonly members = new Set<Step | Scope>()
+  private readonly members = new Set<Step | Scope>()
   readonly hadEnded: boolean
   readonly hasLost: boolean
   readonly isRematch: boolean
   private closed = false
 
   constructor(
-    private readonly pass: Pass,
+    private readonly pass: BranchHost,
     readonly run: RunInfo,
     readonly id?: string,
     private readonly parent?: Branch,
@@ -40,7 +40,7 @@ export class Branch implements ExecutionService {
   }
 
   get open(): boolean {
-    return !this.closed && (this.parent ? this.parent.open : this.pass.flowIsLive)
+    return !this.closed && (this.parent ? this.parent.open : this.pass.run.state.flowIsLive)
   }
 
   add(member: Step | Scope): void {
@@ -54,7 +54,7 @@ export class Branch implements ExecutionService {
   request(request: StepRequest, settle: Settle): () => void {
     if (!this.open) return nothing
     const ref = this.refOf(request)
-    const step = newStep(savedKey(ref, request.kind), ref, request, this, settle)
+    const step = new Step(savedKey(ref, request.kind), ref, request, this, settle)
     this.pass.replay.ask(step)
     return () => this.pass.replay.withdraw(step)
   }
@@ -77,35 +77,35 @@ export class Branch implements ExecutionService {
   }
 
   checkTurn({ node }: StepName): void {
-    if (!this.open || this.pass.flowHasTurn) return
-    const executing = this.pass.work.anyName()
+    if (!this.open || this.pass.run.turns.flowHasTurn) return
+    const executing = this.pass.attempts.anyName()
     const message =
       executing === undefined
         ? `The flow awaited something that is not a primitive before it asked for "${node}", and a replay would do that again. Put it inside ctx.activity.`
         : `The primitive "${node}" was called inside the activity "${executing}", or after the flow awaited something that is not a primitive. Steps cannot nest, and a flow awaits only ctx.`
-    this.pass.fail(new FlowMisuse({ message }))
+    this.pass.run.fail(new FlowMisuse({ message }))
   }
 
   blame(error: unknown, others: ReadonlyArray<unknown>): void {
-    this.pass.replay.blame.link(error, others)
+    this.pass.run.blame.link(error, others)
   }
 
   pin(): () => void {
-    this.pass.pins++
-    return () => void this.pass.pins--
+    return this.pass.run.turns.pin()
   }
 
   log(message: string): void {
-    if (this.open && !this.pass.replaying) this.pass.log.write(null, message)
+    if (this.open && !this.pass.replay.isUnderWay) this.pass.run.log.write(null, message)
   }
 
   annotate(fields: Payload<"run_annotated">): void {
-    const { pass } = this
-    const { details } = pass.row
-    if (!this.open || Object.entries(fields).every(([key, value]) => details[key as keyof typeof fields] === value))
-      return
-    pass.row = { ...pass.row, details: { ...details, ...fields } }
-    pass.journal.appendLater({ events: [newEvent("run_annotated", fields)], set: { details: pass.row.details } })
+    if (this.open) this.pass.run.annotate(fields)
+  }
+
+  /** Tells each open step that the run has stopped in this process. */
+  stop(): void {
+    for (const member of this.members) if (member instanceof Step) member.settle(undefined)
+    this.members.clear()
   }
 
   private refOf({ node, id }: StepName): StepRef {
@@ -122,7 +122,7 @@ export class Scope implements StepScope {
   private ended = false
 
   constructor(
-    private readonly pass: Pass,
+    private readonly pass: BranchHost,
     private readonly owner: Branch,
     private readonly kind: "for_each" | "race",
     private readonly ref: StepRef,
@@ -133,8 +133,8 @@ export class Scope implements StepScope {
     if (!pass.replay.claimName(this.key, ref, kind)) return
     owner.add(this)
     pass.replay.see(this.key, ref)
-    const { outcome, open } = pass.history.steps.get(this.key) ?? {}
-    if (!open && !this.isSaved) pass.journal.appendLater(pass.startEntry({ ...ref, kind }))
+    const { outcome, open } = pass.run.history.steps.get(this.key) ?? {}
+    if (!open && !this.isSaved) pass.run.journal.appendLater(pass.run.startEntry({ ...ref, kind }))
     if (!outcome || !arms) return
     this.winner = outcome.kind === "step_failed" ? outcome.payload.arm : (outcome.payload.value as { key: string }).key
     if (this.winner !== undefined && !arms.includes(this.winner))
@@ -142,11 +142,11 @@ export class Scope implements StepScope {
   }
 
   branch(label: string): Branch {
-    const { history } = this.pass
+    const { history } = this.pass.run
     const id = this.pathOf(label)
     const { outcome, failedArm } = history.steps.get(this.key) ?? {}
     return new Branch(this.pass, this.owner.run, id, this.owner, {
-      hadEnded: outcome?.kind === "step_finished" || this.winner === label || history.endedBranches.has(id),
+      hadEnded: outcome?.kind === "step_finished" || this.winner === label || history.steps.endedBranches.has(id),
       hasLost: !this.mayWin(label),
       isRematch: !outcome && failedArm !== undefined && failedArm !== label,
     })
@@ -159,17 +159,18 @@ export class Scope implements StepScope {
   endItem(label: string, outcome: Outcome): void {
     const { pass } = this
     const branch = this.pathOf(label)
-    if (this.ended || !pass.flowIsLive || this.isSaved || pass.history.endedBranches.has(branch)) return
+    if (this.ended || !pass.run.state.flowIsLive || this.isSaved || pass.run.history.steps.endedBranches.has(branch))
+      return
     const payload = outcome.ok ? { branch } : { branch, error: toPlainError(outcome.error) }
-    pass.journal.appendLater({ events: [newEvent("branch_ended", payload)] })
+    pass.run.journal.appendLater({ events: [newEvent("branch_ended", payload)] })
   }
 
   end(outcome: Outcome | undefined, arm?: string): void {
     const { pass, ref } = this
-    if (this.ended || !pass.flowIsLive) return
+    if (this.ended || !pass.run.state.flowIsLive) return
     this.ended = true
     this.owner.remove(this)
-    if (outcome && !outcome.ok) pass.replay.blame.add(outcome.error, ref)
+    if (outcome && !outcome.ok) pass.run.blame.add(outcome.error, ref)
     if (this.isSaved) return
     const event = !outcome
       ? newEvent("step_cancelled", ref)
@@ -177,14 +178,14 @@ export class Scope implements StepScope {
         ? newEvent("step_finished", { ...ref, value: outcome.value })
         : newEvent("step_failed", { ...ref, error: toPlainError(outcome.error), ...(arm !== undefined && { arm }) })
     // No step may act on a winner that a crash and a deploy could still change.
-    if (this.kind === "race" && outcome && !pass.host.rehearsed)
-      pass.journal.append({ events: [event], done: pass.hold() })
-    else pass.journal.appendLater({ events: [event] })
+    if (this.kind === "race" && outcome && !pass.run.isRehearsal)
+      pass.run.journal.append({ events: [event], done: pass.run.turns.hold() })
+    else pass.run.journal.appendLater({ events: [event] })
   }
 
   /** Whether the ledger has all that it will ever have of this row. */
   private get isSaved(): boolean {
-    return this.owner.hasLost || this.pass.history.steps.get(this.key)?.outcome !== undefined
+    return this.owner.hasLost || this.pass.run.history.steps.get(this.key)?.outcome !== undefined
   }
 
   private pathOf(label: string): string {

@@ -1,8 +1,9 @@
 // Undoing a run's steps. The ledger says which are owed a compensation, and the flow's code only supplies the functions.
 import { stepKey, stepName } from "@stillrun/core"
 import { andThen, richCodec, type Work, type WorkRequest } from "@stillrun/flow"
-import { type History, refOf, type SavedStep } from "../history.js"
-import { newStep, type Step } from "./step.js"
+import type { History } from "../history/history.js"
+import { refOf, type SavedStep } from "../history/saved-steps.js"
+import { Step } from "./step.js"
 
 const RETRY = { attempts: 10, delay: 1000, factor: 2, maxDelay: 300_000, when: undefined }
 
@@ -21,7 +22,10 @@ export function stepsToUndo(history: History, supplied: Compensable): Array<Save
     outcome?.kind === "step_finished" &&
     !outcome.payload.inherited &&
     (outcome.payload.compensable === true || supplied.has(key))
-  return [...history.steps.values()].filter(owes).sort((a, b) => (b.outcome?.seq ?? 0) - (a.outcome?.seq ?? 0))
+  return history.steps
+    .list()
+    .filter(owes)
+    .sort((a, b) => (b.outcome?.seq ?? 0) - (a.outcome?.seq ?? 0))
 }
 
 /** The steps that are still owed a compensation which the code has not supplied. */
@@ -45,5 +49,5 @@ export function compensationOf(saved: SavedStep, request: WorkRequest): Step {
   }
   const ref = compensationRef(saved)
   const compensation: WorkRequest = { kind: "compensation", ...ref, work, undoes, success: richCodec, retry: RETRY }
-  return newStep(stepKey(ref), ref, compensation, undefined, () => {})
+  return new Step(stepKey(ref), ref, compensation, undefined, () => {})
 }

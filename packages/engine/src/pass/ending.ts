@@ -1,24 +1,27 @@
 // Ending a run: abort what executes, save what it returns within its grace, compensate, and make the last commit.
 import { type Payload, type StepRef, stepName, stepPath } from "@stillrun/core"
-import type { AnyFlow } from "@stillrun/flow"
-import { newEvent } from "@stillrun/ledger"
+import type { RegisteredFlow } from "@stillrun/flow"
+import { newEvent, type RunRow } from "@stillrun/ledger"
 import type * as Effect from "effect/Effect"
 import { undoneVerdict } from "../failures.js"
-import { refOf, type SavedStep } from "../history.js"
+import { refOf, type SavedStep } from "../history/saved-steps.js"
+import type { PassView } from "../kinds/kind.js"
 import { closeOpenThings, type EndPayload, endDependsOn, endEntry, type Verdict } from "../writes/end.js"
 import { type Entry, joinEntries } from "../writes/entry.js"
 import { beginUndoing, warnForks } from "../writes/inheritance.js"
-import { definedOnly, type PreparedInput } from "../writes/launch.js"
+import { definedOnly } from "../writes/launch.js"
 import { joinQueue, newTicket } from "../writes/tickets.js"
 import { compensationOf, compensationOutcome, stepsToUndo } from "./compensations.js"
-import type { Pass } from "./pass.js"
+import type { Pending } from "./journal.js"
+import type { Replay } from "./replay.js"
+import type { Continuation } from "./state.js"
 import type { Step } from "./step.js"
+import type { Steps } from "./steps.js"
 
-/** The end of a generation that is not the end of the run. */
-export interface Continuation {
-  readonly kind: "run_continued"
-  readonly flow: AnyFlow
-  readonly prepared: PreparedInput
+/** The run's last commit in this pass. If it continues as new, `next` is the row of its next pass. */
+export interface LastCommit {
+  readonly entry: Pending
+  readonly next?: RunRow
 }
 
 const NAMED = 20
@@ -27,61 +30,51 @@ const firstOf = (items: ReadonlyArray<string>): string =>
   items.slice(0, NAMED).join("; ") + (items.length > NAMED ? ` and ${items.length - NAMED} more` : "")
 
 export class Ending {
-  private begun = false
   private recalled = false
   /** The steps still to undo, oldest first. */
   private toUndo: Array<SavedStep> | undefined
   private undoing: Step | undefined
 
   constructor(
-    private readonly pass: Pass,
-    public verdict: Verdict | Continuation,
-  ) {}
-
-  /** Takes the ending a step further. Returns true while a compensation needs the pass to go on. */
-  advance(): boolean {
-    const { pass } = this
-    const { history, row } = pass
-    if (!this.begun) {
-      this.begun = true
-      pass.stopFlow()
-      if (pass.work.executing > 0) pass.journal.flush()
-      pass.work.abortAll()
-    }
-    if (this.undoing && !history.steps.get(this.undoing.key)?.outcome) return true
-    this.undoing = undefined
-    if ((pass.work.executing > 0 && pass.work.holdsUpEnd) || pass.launching > 0 || pass.journal.busy) return false
-    this.reconsider()
-    if (this.verdict.kind === "run_failed" || this.verdict.kind === "run_cancelled") {
-      if (this.compensateNext(this.verdict)) return this.undoing !== undefined
-    }
-    if (this.verdict.kind === "run_continued") this.continueAsNew(this.verdict)
-    else {
-      const entry = endEntry(history, row, this.finalVerdict(this.verdict), pass.now())
-      pass.leave({ ...entry, dependsOn: endDependsOn(history, row.id) })
-    }
-    return false
+    private readonly pass: PassView & {
+      readonly replay: Replay
+      readonly steps: Steps
+      readonly registered: RegisteredFlow
+    },
+  ) {
+    if (pass.attempts.executing > 0) pass.run.journal.flush()
+    pass.attempts.abortAll()
   }
 
-  /** The step that may start or wait although the flow has stopped. */
-  owns(step: Step): boolean {
-    return step === this.undoing
+  /** Takes the ending a step further. While it is `undoing`, a compensation needs the pass to go on. */
+  advance(): LastCommit | "undoing" | "waiting" {
+    const { run, attempts } = this.pass
+    const { history, row, state } = run
+    if (this.undoing && !history.steps.get(this.undoing.key)?.outcome) return "undoing"
+    this.undoing = undefined
+    if ((attempts.executing > 0 && attempts.holdUpEnd) || run.turns.anyErrand || run.journal.busy) return "waiting"
+    const verdict = this.reconsidered(state.verdict as Verdict | Continuation)
+    state.overrule(verdict)
+    if (verdict.kind === "run_continued") return this.continueAsNew(verdict)
+    if ((verdict.kind === "run_failed" || verdict.kind === "run_cancelled") && this.compensateNext(verdict))
+      return this.undoing ? "undoing" : "waiting"
+    const entry = endEntry(history, row, this.finalVerdict(verdict), run.clock.now())
+    return { entry: { ...entry, dependsOn: endDependsOn(history, row.id) } }
   }
 
   /** A cancel that was acknowledged before the last commit wins, unless compensation has begun or cannot be trusted. */
-  private reconsider(): void {
-    const { compensating, cancel, undoneInSource } = this.pass.history
-    const { verdict } = this
-    if (verdict.kind === "run_needs_human" && verdict.payload.setAside) return
-    if (compensating?.error) this.verdict = { kind: "run_failed", payload: { error: compensating.error } }
-    else if (cancel) this.verdict = { kind: "run_cancelled", payload: cancel }
-    else if (undoneInSource && verdict.kind !== "run_failed") this.verdict = undoneVerdict(undoneInSource)
+  private reconsidered(verdict: Verdict | Continuation): Verdict | Continuation {
+    const { compensating, cancel, undoneInSource } = this.pass.run.history
+    if (verdict.kind === "run_needs_human" && verdict.payload.setAside) return verdict
+    if (compensating?.error) return { kind: "run_failed", payload: { error: compensating.error } }
+    if (cancel) return { kind: "run_cancelled", payload: cancel }
+    return undoneInSource && verdict.kind !== "run_failed" ? undoneVerdict(undoneInSource) : verdict
   }
 
   /** Returns false once nothing is left that can be undone. */
   private compensateNext(verdict: Verdict): boolean {
     const { pass } = this
-    const { history, row, env } = pass
+    const { history, row, env, journal } = pass.run
     const { compensable } = pass.replay
     if (!this.recalled && history.resumes.length > 0) {
       this.recalled = true
@@ -97,7 +90,7 @@ export class Ending {
       const { error, reason } = verdict.payload as EndPayload
       const status = verdict.kind === "run_failed" ? "failed" : "cancelled"
       const events = [newEvent("run_compensating", definedOnly({ status, error, reason } as const))]
-      pass.journal.append({ events, records: [beginUndoing(row.id, history.origin, steps)] })
+      journal.append({ events, records: [beginUndoing(row.id, history.origin, steps)] })
       return true
     }
     for (let step = this.toUndo.pop(); step; step = this.toUndo.pop()) {
@@ -112,15 +105,16 @@ export class Ending {
 
   /** Lets the ending go on only once this is done. */
   private first(work: Effect.Effect<void>): true {
-    const { pass } = this
-    const release = pass.hold()
-    pass.env.fork(work).addObserver((exit) => (exit._tag === "Success" ? release() : pass.lose()))
+    const { run } = this.pass
+    const release = run.turns.hold()
+    run.env.fork(work).addObserver((exit) => (exit._tag === "Success" ? release() : run.lose()))
     return true
   }
 
   /** A run that should have undone a step and has not needs a person, who is told which. */
   private withDebts(verdict: Verdict): Verdict {
-    const { history, replay } = this.pass
+    const { replay, run } = this.pass
+    const { history } = run
     const { error, reason } = verdict.payload as EndPayload
     const wasSetAside = verdict.kind === "run_needs_human" && verdict.payload.setAside === true
     const undoes = verdict.kind === "run_failed" || verdict.kind === "run_cancelled"
@@ -150,13 +144,14 @@ export class Ending {
   }
 
   private finalVerdict(given: Verdict): Verdict {
-    const { history, work, replay } = this.pass
+    const { attempts, replay, run } = this.pass
+    const { history } = run
     const { reopen: blamed = [] } = given.payload as EndPayload
     const verdict = this.withDebts(given)
-    if (verdict === given && history.openSteps.size + work.aborted.size + replay.open.size === 0) return verdict
-    const unknown: Array<StepRef> = [...work.aborted.values()].flatMap((step) => (step.unknown ? [step.ref] : []))
-    for (const { key, ref, executing } of history.openSteps)
-      if (executing && !work.aborted.has(key)) unknown.push(refOf(ref))
+    if (verdict === given && history.steps.open.size + attempts.aborted.size + replay.open.size === 0) return verdict
+    const unknown: Array<StepRef> = [...attempts.aborted.values()].flatMap((step) => (step.unknown ? [step.ref] : []))
+    for (const { key, ref, executing } of history.steps.open)
+      if (executing && !attempts.aborted.has(key)) unknown.push(refOf(ref))
     const reopen =
       verdict.kind === "run_finished" || verdict.kind === "run_skipped"
         ? []
@@ -165,17 +160,17 @@ export class Ending {
     return { kind: verdict.kind, payload: { ...verdict.payload, ...ending } } as Verdict
   }
 
-  private continueAsNew({ flow, prepared }: Continuation): void {
-    const { pass } = this
-    const { history, row, journal } = pass
+  private continueAsNew({ flow, prepared }: Continuation): LastCommit | "waiting" {
+    const { history, row, journal, clock, log } = this.pass.run
     // The new generation replays from the next event on, so nothing of this one's may ride along.
-    if (!journal.empty) return journal.flush()
+    journal.flush()
+    if (!journal.empty) return "waiting"
     const payload: Payload<"run_continued"> = definedOnly({
       generation: history.generation + 1,
       version: flow.version,
       flowHash: flow.hash,
       input: prepared.input,
-      signals: history.unread().filter(({ to }) => !to),
+      signals: history.signals.list().filter(({ to }) => !to),
       asOf: history.lastSeq,
       parents: history.parents,
       decisions: history.decisions,
@@ -183,7 +178,7 @@ export class Ending {
       deadline: history.deadline,
       ...prepared.limits,
     })
-    const closing = joinEntries(closeOpenThings(history, row.id, pass.now()))
+    const closing = joinEntries(closeOpenThings(history, row.id, clock.now()))
     const set = {
       version: flow.version,
       flowHash: flow.hash,
@@ -191,10 +186,8 @@ export class Ending {
     }
     const entries: Array<Entry> = [closing, { events: [newEvent("run_continued", payload)], set }]
     const { slot } = prepared.limits
-    if (slot) entries.push(joinQueue(row.id, newTicket(slot, { begun: true, priority: row.priority }), pass.now()))
-    pass.leave({ ...joinEntries(entries), dependsOn: endDependsOn(history, row.id) }, () => {
-      pass.row = { ...pass.row, ...set, logBytes: pass.log.bytes }
-      pass.host.restart(pass)
-    })
+    if (slot) entries.push(joinQueue(row.id, newTicket(slot, { begun: true, priority: row.priority }), clock.now()))
+    const entry = { ...joinEntries(entries), dependsOn: endDependsOn(history, row.id) }
+    return { entry, next: { ...row, ...set, logBytes: log.bytes } }
   }
 }

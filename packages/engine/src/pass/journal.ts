@@ -1,12 +1,15 @@
 // A run's way into the ledger, and the ledger's way into the run. One unit is in flight at a time, fenced by the epoch.
 // All events, the run's own included, reach the pass through `observe`, in the ledger's order and without gaps.
 import type { RunEvent } from "@stillrun/core"
-import type { RecordWrite, Source, Unit, UnitResult } from "@stillrun/ledger"
+import type { RecordWrite, RunRow, Source, Unit, UnitResult } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
-import { readEvents } from "../history.js"
+import type { EngineEnv } from "../env.js"
+import type { History } from "../history/history.js"
+import { readEvents } from "../history/load.js"
 import type { RecordRef } from "../writes/end.js"
 import { type Entry, joinEntries, unitOf } from "../writes/entry.js"
-import type { Pass } from "./pass.js"
+import type { RunClock } from "./run-clock.js"
+import type { Turns } from "./turns.js"
 
 /** An entry on its way into the ledger. */
 export interface Pending extends Entry {
@@ -20,6 +23,20 @@ export interface Pending extends Entry {
   readonly done?: ((stored: boolean) => void) | undefined
 }
 
+/** The run that a journal writes for. */
+export interface JournalOwner {
+  readonly env: EngineEnv
+  readonly row: RunRow
+  readonly history: History
+  readonly clock: RunClock
+  readonly turns: Turns
+  /** A rehearsal writes nothing. */
+  readonly isRehearsal: boolean
+  learn(event: RunEvent): void
+  lose(): void
+  setAside(reason: string): void
+}
+
 export class Journal implements Source {
   private entries: Array<Pending> = []
   private sent: Array<Pending> = []
@@ -30,12 +47,7 @@ export class Journal implements Source {
   private readonly conditions = new WeakMap<Pending, ReadonlyArray<RecordWrite>>()
   private afterRead: Array<() => void> = []
 
-  constructor(private readonly pass: Pass) {}
-
-  /** No event that happened before this can still come. */
-  get seenUntil(): number {
-    return this.pass.clock.seenUntil
-  }
+  constructor(private readonly run: JournalOwner) {}
 
   /** Whether a commit or a read is under way or due. Entries that only ride along do not count. */
   get busy(): boolean {
@@ -53,15 +65,15 @@ export class Journal implements Source {
 
   /** For what nobody waits for. It rides with the next commit, or goes alone a moment later. */
   appendLater(entry: Pending): void {
-    if (this.entries.push(entry) === 1) this.pass.env.ticker.flushSoon(this)
+    if (this.entries.push(entry) === 1) this.run.env.ticker.flushSoon(this)
   }
 
   flush(): void {
-    if (this.entries.length === 0 || this.pass.host.rehearsed) return
+    if (this.entries.length === 0 || this.run.isRehearsal) return
     this.urgent = true
     if (this.state !== "idle") return
     this.state = "submitted"
-    this.pass.env.ledger.submit(this)
+    this.run.env.ledger.submit(this)
   }
 
   /** Takes the run's lock, which shows the store's time, any missed events and whether the run is still ours. */
@@ -76,7 +88,7 @@ export class Journal implements Source {
 
   take(): Unit | undefined {
     if (this.state === "closed") return undefined
-    const { row, history } = this.pass
+    const { row, history } = this.run
     const taken = this.entries
     const conditional = taken.some((entry) => entry.valid)
     this.entries = []
@@ -94,7 +106,7 @@ export class Journal implements Source {
     if (this.sent.length < taken.length) {
       const kept = new Set(this.sent)
       for (const entry of taken) if (!kept.has(entry)) entry.done?.(false)
-      this.pass.poke()
+      this.run.turns.poke()
     }
     return unit
   }
@@ -103,16 +115,16 @@ export class Journal implements Source {
     if (this.state === "closed") return
     if (result.ok) {
       const ack = result.runs[0]
-      if (ack && ack.lastSeq <= this.pass.history.lastSeq) this.settle(true, ack.at)
+      if (ack && ack.lastSeq <= this.run.history.lastSeq) this.settle(true, ack.at)
       else this.catchUp(() => this.settle(true, ack?.at))
     } else if (result.reason === "seq" || (result.reason === "record" && this.sent.some((entry) => entry.dependsOn))) {
       const refused = this.sent.splice(0)
       this.entries = [...refused, ...this.entries]
       this.urgent = true
       this.readConditions(refused, () => this.catchUp(() => this.settle(false)))
-    } else if (result.reason === "epoch" || result.reason === "missing") this.pass.lose()
+    } else if (result.reason === "epoch" || result.reason === "missing") this.run.lose()
     else {
-      this.pass.setAside(`The store refused a write of this run: ${result.message ?? result.reason}`)
+      this.run.setAside(`The store refused a write of this run: ${result.message ?? result.reason}`)
       this.settle(false)
     }
   }
@@ -120,11 +132,11 @@ export class Journal implements Source {
   /** Takes events from anywhere. Those that were seen are ignored, and a gap is filled from the store. */
   observe(events: ReadonlyArray<RunEvent>): void {
     for (const event of events) {
-      const expected = this.pass.history.lastSeq + 1
+      const expected = this.run.history.lastSeq + 1
       if (event.seq < expected) continue
       if (event.seq > expected) return this.catchUp()
-      this.pass.clock.saw(event.at)
-      this.pass.learn(event)
+      this.run.clock.saw(event.at)
+      this.run.learn(event)
     }
   }
 
@@ -136,22 +148,22 @@ export class Journal implements Source {
     if (this.reading) return
     this.reading = true
     const waiting = this.afterRead.splice(0)
-    const { env, row, history } = this.pass
+    const { env, row, history } = this.run
     const read = Effect.suspend(() =>
       readEvents(env.ledger.store, row.id, history.lastSeq + 1, (events) => this.observe(events)),
     )
     env.fork(env.ledger.persist(read)).addObserver((exit) => {
       this.reading = false
-      if (exit._tag === "Failure") return this.pass.lose()
+      if (exit._tag === "Failure") return this.run.lose()
       for (const next of waiting) next()
       if (this.readAgain) this.catchUp()
-      this.pass.poke()
+      this.run.turns.poke()
     })
   }
 
   /** Versions are read before the events, so each write is either among those events or changes a version. */
   private readConditions(entries: ReadonlyArray<Pending>, then: () => void): void {
-    const { ledger, fork } = this.pass.env
+    const { ledger, fork } = this.run.env
     const asItStands = (record: RecordRef) =>
       Effect.map(
         ledger.persist(ledger.store.readRecords({ collection: record.collection, keys: [record.key] })),
@@ -162,7 +174,7 @@ export class Journal implements Source {
         ? Effect.map(Effect.forEach(entry.dependsOn, asItStands), (records) => this.conditions.set(entry, records))
         : Effect.void,
     )
-    fork(read).addObserver((exit) => (exit._tag === "Success" ? then() : this.pass.lose()))
+    fork(read).addObserver((exit) => (exit._tag === "Success" ? then() : this.run.lose()))
   }
 
   private settle(stored: boolean, at = 0): void {
@@ -170,9 +182,9 @@ export class Journal implements Source {
     const sent = this.sent
     this.sent = []
     this.state = "idle"
-    if (at > 0) this.pass.clock.saw(at)
+    if (at > 0) this.run.clock.saw(at)
     for (const entry of sent) entry.done?.(stored)
     if (this.urgent) this.flush()
-    this.pass.poke()
+    this.run.turns.poke()
   }
 }

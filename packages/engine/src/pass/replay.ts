@@ -4,44 +4,58 @@ import { checkName, describeError, FlowMisuse, type StepKind, type StepRef, step
 import { andThen, type MaybePromise, type Outcome, type WorkRequest } from "@stillrun/flow"
 import { reviveFailure } from "../failures.js"
 import { Heap } from "../heap.js"
-import { isRefusal, type SavedStep } from "../history.js"
-import { decisionOutcome, NEEDS_NO_APPROVAL, standingOf } from "./approvals.js"
-import { Blame } from "./blame.js"
-import type { Pass } from "./pass.js"
-import { decodeResult } from "./results.js"
-import type { Step, StepOf } from "./step.js"
+import type { SavedStep } from "../history/saved-steps.js"
+import type { PassView } from "../kinds/kind.js"
+import { kindOf } from "../kinds/table.js"
+import type { Step } from "./step.js"
+import type { Steps } from "./steps.js"
 
 export class Replay {
-  readonly blame = new Blame()
   /** Steps that the flow has asked for and has no outcome of. */
   readonly open = new Map<string, Step>()
   /** Requests that have a `compensate`, by key, whether or not their steps finished. */
   readonly compensable = new Map<string, WorkRequest>()
   /** Saved steps that this pass has not come to, and how many of them each branch has. */
   readonly unseen = new Set<string>()
+  /** The flow is going over what an earlier pass did. */
+  isUnderWay: boolean
   /** The step that the run was set aside for. */
   brokenStep: string | undefined
   private readonly unseenByBranch = new Map<string | undefined, number>()
   private readonly used = new Set<string>()
   private readonly deliverable = new Heap<Step>()
+  private readonly closers = new Map<Step, () => void>()
 
-  constructor(private readonly pass: Pass) {
-    for (const { key, ref } of pass.history.steps.values()) {
+  constructor(
+    private readonly pass: PassView,
+    private readonly steps: Steps,
+  ) {
+    for (const { key, ref } of pass.run.history.steps.list()) {
       this.unseen.add(key)
       this.unseenByBranch.set(ref.branch, (this.unseenByBranch.get(ref.branch) ?? 0) + 1)
     }
+    this.isUnderWay = this.unseen.size > 0
+  }
+
+  /** An Effect flow may be busy with something else between two saved steps. */
+  get isBetweenSteps(): boolean {
+    return this.open.size === 0 && this.unseen.size > 0
+  }
+
+  caughtUp(): void {
+    this.isUnderWay = false
   }
 
   /** Takes a step's name, or ends the run and returns false. It throws for a name that is too long. */
   claimName(key: string, ref: StepRef, kind: StepKind): boolean {
-    const { pass } = this
-    const { nameLength } = pass.env.settings.limits
+    const { run } = this.pass
+    const { nameLength } = run.env.settings.limits
     if (key.length > nameLength) checkName("A step's name", stepName(ref), nameLength)
-    const saved = pass.history.steps.get(key)
+    const saved = run.history.steps.get(key)
     if (this.used.has(key)) {
       const message = `The step name "${stepName(ref)}" is used twice in one branch. Give each its own name, or in a loop pass { id: round }. In forEach or race, use the ctx that it gives. To try a step again, use its retry option.`
       this.brokenStep = stepName(ref)
-      pass.fail(new FlowMisuse({ message }))
+      run.fail(new FlowMisuse({ message }))
     } else if (saved && saved.kind !== kind) {
       this.setAside(
         ref,
@@ -49,7 +63,7 @@ export class Replay {
       )
     }
     this.used.add(key)
-    return pass.flowIsLive
+    return run.state.flowIsLive
   }
 
   see(key: string, ref: StepRef): void {
@@ -59,120 +73,102 @@ export class Replay {
 
   ask(step: Step): void {
     const { pass } = this
-    const { key, ref, request } = step
+    const { key, ref, request, branch } = step
     const usable = this.claimName(key, ref, request.kind)
-    step.branch?.add(step)
+    branch?.add(step)
     if (!usable) return
     if ("compensate" in request && request.compensate) this.compensable.set(key, request)
-    const saved = pass.history.steps.get(key)
-    const standing = request.kind === "decision" ? standingOf(pass.history, step as StepOf<"decision">) : "holds"
-    const isSaved = saved?.outcome !== undefined && standing === "holds"
-    if (!isSaved) this.see(key, ref)
-    const isOld =
-      request.kind === "patched" && !isSaved && (step.branch?.hadEnded || !!this.unseenByBranch.get(ref.branch))
+    const kind = kindOf(step)
+    const recognised = kind.recognise?.(pass, step, branch?.hadEnded || !!this.unseenByBranch.get(ref.branch))
+    const saved = recognised ? undefined : pass.run.history.steps.get(key)
+    if (!saved?.outcome) this.see(key, ref)
+    if (recognised === "outdated") step.markOutdated()
+    else if (recognised) step.imply(recognised)
     // A race's loser is only replayed, for the sake of its compensations.
-    if (step.branch?.hasLost && !isSaved && !isOld && standing !== "moot") return
+    if (branch?.hasLost && !saved?.outcome && !step.implied) return
     this.open.set(key, step)
-    if (request.kind === "signal") pass.waits.noteSignalWait(step as never)
-    if (saved && isSaved) this.offer(saved)
-    else if (standing === "moot") this.imply(step, NEEDS_NO_APPROVAL)
-    else if (isOld) {
-      if (!step.branch?.hasLost) pass.steps.saveImplied(step, false)
-      this.imply(step, { ok: true, value: false })
-    } else {
-      step.asksAgain = standing === "holds" ? undefined : standing
-      pass.steps.enqueue(step)
-    }
-    pass.poke()
+    if (kind.open) this.closers.set(step, kind.open(pass, step))
+    if (step.implied || saved?.outcome) this.offer(step, saved)
+    else this.steps.enqueue(step)
+    pass.run.turns.poke()
   }
 
-  /** It goes first, because the old run's other steps must still come in their own order. */
-  private imply(step: Step, outcome: Outcome): void {
-    step.phase = "saved"
-    step.implied = outcome
-    this.deliverable.push(-1, step)
-  }
-
-  /** A step's outcome has been committed. */
-  offer({ key, kind, outcome }: SavedStep): void {
-    const step = this.open.get(key)
-    if (!step || !outcome || step.phase === "saved") return
-    step.phase = "saved"
-    // An old run's `false` was saved long after the steps that follow it, which must still come in their own order.
-    this.deliverable.push(kind === "patched" && outcome.payload.value === false ? -1 : outcome.seq, step)
+  /** The step has its outcome. */
+  offer(step: Step, saved: SavedStep | undefined): void {
+    if (step.phase === "saved") return
+    step.moveTo("saved")
+    // What an old run is told in hindsight goes first, so that its other steps still come in their own order.
+    const isHindsight = !saved?.outcome || (saved.kind === "patched" && saved.outcome.payload.value === false)
+    this.deliverable.push(isHindsight ? -1 : saved.outcome.seq, step)
   }
 
   withdraw(step: Step): void {
-    if (step.phase === "over" || !this.pass.flowIsLive) return
-    const phase = step.phase
+    const { phase } = step
+    if (phase === "over" || !this.pass.run.state.flowIsLive) return
     const wasOpen = this.open.has(step.key)
     this.finish(step)
-    if (wasOpen) this.pass.steps.withdraw(step, phase)
-    this.pass.poke()
+    if (wasOpen) this.steps.withdraw(step, phase)
+    this.pass.run.turns.poke()
   }
 
   /** Hands the flow its next outcome, if there is one. */
   deliverNext(): boolean {
-    let step = this.deliverable.pop()
-    while (step?.phase === "over") step = this.deliverable.pop()
-    if (!step) return false
-    const delivered = step
-    const saved = this.pass.history.steps.get(step.key)
-    this.pass.whenReady(
-      () => delivered.implied ?? this.decode(delivered, saved as SavedStep),
-      (outcome) => this.deliver(delivered, saved, outcome),
+    let next = this.deliverable.pop()
+    while (next?.phase === "over") next = this.deliverable.pop()
+    if (!next) return false
+    const step = next
+    this.pass.run.whenReady(
+      () => step.implied ?? this.decode(step),
+      (outcome) => this.deliver(step, outcome),
       (error) =>
-        this.setAside(
-          delivered.ref,
-          `has a saved value that no longer decodes: ${describeError(error)} Mend its schema`,
-        ),
+        this.setAside(step.ref, `has a saved value that no longer decodes: ${describeError(error)} Mend its schema`),
     )
     return true
   }
 
   /** Failures that were saved, but that the flow never got to see. */
   undeliveredFailures(): Array<StepRef> {
-    const failed = ({ key, request }: Step) => {
-      const saved = this.pass.history.steps.get(key)
-      return saved?.outcome?.kind === "step_failed" || ("guards" in request && saved?.outcome && isRefusal(saved))
+    const failed = (step: Step) => {
+      const saved = this.pass.run.history.steps.get(step.key)
+      return saved?.outcome && (saved.outcome.kind === "step_failed" || kindOf(step).hasFailed?.(step, saved))
     }
     return [...this.open.values()].filter(failed).map(({ ref }) => ref)
   }
 
-  private decode(step: Step, { outcome }: SavedStep): MaybePromise<Outcome> {
-    const { ref, request } = step
-    if (outcome?.kind === "step_failed") {
-      const error = reviveFailure(stepName(ref), outcome.payload, "error" in request ? request.error : undefined)
-      return andThen(error, (error) => ({ ok: false, error }))
-    }
-    if (request.kind === "decision") return decisionOutcome(step as StepOf<"decision">, outcome?.payload.value)
-    return andThen(decodeResult(request, ref, outcome?.payload.value, this.pass.env.registry), (value) => ({
-      ok: true,
-      value,
-    }))
+  setAside(ref: StepRef, problem: string): void {
+    this.brokenStep = stepName(ref)
+    this.pass.run.setAside(`Step "${stepName(ref)}" ${problem}, or give the flow a new version, then resume the run.`)
   }
 
-  private deliver(step: Step, saved: SavedStep | undefined, outcome: Outcome): void {
-    if (step.phase === "over" || !this.pass.flowIsLive) return
+  private decode(step: Step): MaybePromise<Outcome> {
+    const { key, ref, request } = step
+    const outcome = this.pass.run.history.steps.get(key)?.outcome
+    if (outcome?.kind !== "step_failed")
+      return kindOf(step).decode(this.pass, step, outcome?.payload.value, `The result of step "${stepName(ref)}"`)
+    const error = reviveFailure(stepName(ref), outcome.payload, "error" in request ? request.error : undefined)
+    return andThen(error, (error) => ({ ok: false, error }))
+  }
+
+  private deliver(step: Step, outcome: Outcome): void {
+    const { state, blame, history, turns } = this.pass.run
+    if (step.phase === "over" || !state.flowIsLive) return
     this.finish(step)
-    if (!outcome.ok) this.blame.add(outcome.error, step.ref)
+    if (!outcome.ok) blame.add(outcome.error, step.ref)
     // A long run would otherwise keep every result in memory.
-    const mayBeUndone = saved?.outcome?.kind === "step_finished" && saved.outcome.payload.compensable
-    if (saved && !mayBeUndone && !this.compensable.has(step.key)) saved.outcome = undefined
-    this.pass.giveTurnToFlow()
+    const saved = history.steps.get(step.key)?.outcome
+    const mayBeUndone = (saved?.kind === "step_finished" && saved.payload.compensable) || this.compensable.has(step.key)
+    if (!mayBeUndone) history.steps.forget(step.key, "outcome")
+    turns.giveToFlow()
     step.settle(outcome)
   }
 
   private finish(step: Step): void {
-    step.phase = "over"
+    step.moveTo("over")
     step.branch?.remove(step)
     this.open.delete(step.key)
     this.see(step.key, step.ref)
-    if (step.request.kind === "signal") this.pass.waits.forgetSignalWait(step as never)
-  }
-
-  setAside(ref: StepRef, problem: string): void {
-    this.brokenStep = stepName(ref)
-    this.pass.setAside(`Step "${stepName(ref)}" ${problem}, or give the flow a new version, then resume the run.`)
+    if (this.closers.size === 0) return
+    this.closers.get(step)?.()
+    this.closers.delete(step)
   }
 }

@@ -1,10 +1,9 @@
 // Tickets are taken in one order: the flow's slot, a step's slot, a start of a rate limit. A run never waits for an
 // earlier one while it has a later one, and keeps none that it will not use. So the engine's own waits form no circle.
 import { type Limit, type StepRef, stepKey } from "@stillrun/core"
-import type { Ticket } from "../history.js"
 import { type Entry, joinEntries } from "../writes/entry.js"
-import { joinQueue, leaveQueue, newTicket } from "../writes/tickets.js"
-import type { Pass } from "./pass.js"
+import { joinQueue, leaveQueue, newTicket, type Ticket } from "../writes/tickets.js"
+import type { Journal, JournalOwner } from "./journal.js"
 
 /** Stands where a step's key would, for the tickets of the run itself. */
 export const RUN_ITSELF = ""
@@ -15,14 +14,14 @@ export class Slots {
   /** The stage of the pass at which the steps' tickets were last gone through. */
   private tidied: "running" | "ending" | undefined
 
-  constructor(private readonly pass: Pass) {
-    for (const ticket of pass.history.tickets.values())
+  constructor(private readonly run: Pick<JournalOwner, "env" | "row" | "history"> & { readonly journal: Journal }) {
+    for (const ticket of run.history.tickets.values())
       this.note(ticket.step ? stepKey(ticket.step) : RUN_ITSELF, ticket)
   }
 
   /** Whether the run itself waits in the queue of a limit. */
   get isQueued(): boolean {
-    return this.tickets.get(RUN_ITSELF)?.some(({ ticket }) => !this.pass.history.granted.has(ticket)) ?? false
+    return this.tickets.get(RUN_ITSELF)?.some(({ ticket }) => !this.run.history.grantedAt.has(ticket)) ?? false
   }
 
   /**
@@ -30,7 +29,7 @@ export class Slots {
    * The slot comes first, so that a start is used as soon as it is granted.
    */
   acquire(key: string, step: StepRef | undefined, slot: Limit | undefined, rate: Limit | undefined): boolean {
-    const { history, row, journal, env } = this.pass
+    const { history, row, journal, env } = this.run
     if (step) {
       // A deploy may have given the step other keys, and a crash may have come between a start and its release.
       const isWanted = (ticket: Ticket) => ticket.key === (ticket.per === undefined ? slot : rate)?.key
@@ -39,7 +38,7 @@ export class Slots {
     for (const limit of [slot, rate]) {
       if (!limit) continue
       const held = this.tickets.get(key)?.find(({ per }) => (per === undefined) === (limit.per === undefined))
-      if (held && history.granted.has(held.ticket)) continue
+      if (held && history.grantedAt.has(held.ticket)) continue
       if (!step) for (const other of this.stepKeys()) this.releaseNow(other)
       else if (limit === slot) this.releaseRate(key)
       if (held) return false
@@ -59,12 +58,12 @@ export class Slots {
     const kept = tickets.filter((ticket) => !released.includes(ticket))
     if (kept.length > 0) this.tickets.set(key, kept)
     else this.tickets.delete(key)
-    return joinEntries(released.map((ticket) => leaveQueue(ticket, this.pass.env.ledger.now())))
+    return joinEntries(released.map((ticket) => leaveQueue(ticket, this.run.env.ledger.now())))
   }
 
   releaseNow(key: string, which?: (ticket: Ticket) => boolean): void {
     const entry = this.release(key, which)
-    if (entry) this.pass.journal.append(entry)
+    if (entry) this.run.journal.append(entry)
   }
 
   /** A rate limit's window runs from this release, so it must not come before the start. */
@@ -81,25 +80,19 @@ export class Slots {
    * Gives up what nothing will use: the start of a run that has begun, and the tickets of steps that the code no longer
    * asks for, that were saved just before a crash, or that will not start because the run is ending.
    */
-  tidy(): void {
+  tidy(stage: "replaying" | "running" | "ending", isNeeded: (key: string) => boolean): void {
     if (this.tickets.size === 0) return
-    const { history, replay, work, ending } = this.pass
-    if (history.started) this.releaseRate(RUN_ITSELF)
-    const stage = ending ? "ending" : "running"
-    // With no open step, an Effect flow has not come to the end of its replay.
-    if (stage === this.tidied || (!ending && replay.open.size === 0)) return
+    if (this.run.history.started) this.releaseRate(RUN_ITSELF)
+    if (stage === this.tidied || stage === "replaying") return
     this.tidied = stage
-    const executing = work.executingKeys()
-    for (const key of this.stepKeys()) {
-      if (!executing.has(key) && (ending || !replay.open.has(key))) this.releaseNow(key)
-    }
+    for (const key of this.stepKeys()) if (!isNeeded(key)) this.releaseNow(key)
   }
 
   /** Whether an attempt was saved as started on this grant of a rate limit. */
   private isSpent(key: string, { per, ticket }: Ticket): boolean {
-    const { steps, granted } = this.pass.history
+    const { steps, grantedAt } = this.run.history
     const saved = steps.get(key)
-    const grantSeq = granted.get(ticket)
+    const grantSeq = grantedAt.get(ticket)
     return per !== undefined && grantSeq !== undefined && saved?.executing === true && saved.startSeq > grantSeq
   }
 

@@ -1,7 +1,23 @@
 import type { StepRef } from "@stillrun/core"
-import type { Decision } from "@stillrun/decision"
 import type { Outcome, Settle, StepRequest } from "@stillrun/flow"
-import type { Branch } from "./branch.js"
+
+/** What the ledger says of a branch, or of one above it. */
+export interface Standing {
+  /** An earlier pass took it to its end. */
+  readonly hadEnded: boolean
+  /** Another arm has decided its race. It gets its saved outcomes, and starts nothing. */
+  readonly hasLost: boolean
+  /** It lost to a failure, which `resume` has taken back. */
+  readonly isRematch: boolean
+}
+
+/** The branch of a step, which keeps a list of its open ones. */
+export interface StepPlace extends Standing {
+  add(step: Step): void
+  remove(step: Step): void
+}
+
+export type Phase = "asked" | "waiting" | "executing" | "saving" | "saved" | "over"
 
 /**
  * A step that the flow has asked for in this pass.
@@ -9,45 +25,47 @@ import type { Branch } from "./branch.js"
  *   asked ──► waiting ◄──► executing ──► saving ──► saved ──► over
  *     └───────── saved already, in an earlier pass ────┘
  *
- * It is also `over` once it has been withdrawn, from any phase.
+ * It is also `over` once it has been withdrawn, from any phase, and it stays so.
  */
-export interface Step<Request extends StepRequest = StepRequest> {
-  readonly key: string
-  readonly ref: StepRef
-  readonly request: Request
-  /** Absent for a compensation, which the engine asks for. */
-  readonly branch: Branch | undefined
-  readonly settle: Settle
-  phase: "asked" | "waiting" | "executing" | "saving" | "saved" | "over"
+export class Step<Request extends StepRequest = StepRequest> {
+  phase: Phase = "asked"
   /** This pass has written its start, which may not be committed yet. */
-  started: boolean
+  started = false
+  /** The deadline of its wait. */
   until: number | undefined
-  decision: Decision | undefined
   /** An outcome that follows from the ledger, and need not wait for a commit of its own. */
   implied: Outcome | undefined
-  /** Why the step's saved approval no longer counts. */
-  asksAgain: "changed" | "inherited" | undefined
-}
+  /** What the ledger has of the step no longer counts, so it starts afresh. */
+  outdated = false
 
-export function newStep<Request extends StepRequest>(
-  key: string,
-  ref: StepRef,
-  request: Request,
-  branch: Branch | undefined,
-  settle: Settle,
-): Step<Request> {
-  return {
-    key,
-    ref,
-    request,
-    branch,
-    settle,
-    phase: "asked",
-    started: false,
-    until: undefined,
-    decision: undefined,
-    implied: undefined,
-    asksAgain: undefined,
+  constructor(
+    readonly key: string,
+    readonly ref: StepRef,
+    readonly request: Request,
+    /** Absent for a compensation, which the engine asks for. */
+    readonly branch: StepPlace | undefined,
+    readonly settle: Settle,
+  ) {}
+
+  moveTo(phase: Phase): void {
+    if (this.phase !== "over") this.phase = phase
+  }
+
+  waitUntil(until: number | undefined): void {
+    this.moveTo("waiting")
+    this.until = until
+  }
+
+  markStarted(): void {
+    this.started = true
+  }
+
+  markOutdated(): void {
+    this.outdated = true
+  }
+
+  imply(outcome: Outcome): void {
+    this.implied = outcome
   }
 }
 

@@ -1,172 +1,101 @@
-// Starts, saves and withdraws the steps that have no saved outcome, whatever their kind.
-import { randomUUID } from "node:crypto"
-import { extend, ulid } from "@stillrun/core"
-import { type Decision, openDecision } from "@stillrun/decision"
-import type { WorkRequest } from "@stillrun/flow"
-import { type NewEvent, newEvent } from "@stillrun/ledger"
-import { type SavedFailure, saveFailure } from "../failures.js"
-import { shownDigest } from "../history.js"
-import { cancelWrite, closeUnanswered, recordOfDecision } from "../writes/end.js"
-import { type Entry, joinEntries } from "../writes/entry.js"
-import { startChild } from "./children.js"
-import type { Pass } from "./pass.js"
-import type { Step, StepOf } from "./step.js"
+// Takes the steps that have no outcome through their kinds: starts them, ends their waits and withdraws them.
+import { newEvent } from "@stillrun/ledger"
+import type { PassView } from "../kinds/kind.js"
+import { kindOf } from "../kinds/table.js"
+import type { Phase, Step } from "./step.js"
+import { moveTimers } from "./timer-repair.js"
+import type { Due } from "./waits.js"
 
-export function finishedEvent({ ref, request }: Step, value: unknown): NewEvent {
-  const payload = value === undefined ? ref : extend(ref, { value })
-  const compensable = "compensate" in request && request.compensate !== undefined
-  return newEvent("step_finished", compensable ? extend(payload, { compensable }) : payload)
-}
+const endsAtFixedTime = (step: Step) => kindOf(step).endsAtFixedTime?.(step) === true
 
 export class Steps {
-  /** Outcomes on their way into the ledger. */
-  saving = 0
   /** Steps that would do something when started. They wait for the run's slot, and for overdue waits to settle. */
   private toStart: Array<Step> = []
   private toWatch: Array<Step> = []
+  private readonly forOutsiders = { signal: new Set<Step>(), person: new Set<Step>() }
 
-  constructor(private readonly pass: Pass) {}
+  constructor(private readonly pass: PassView) {}
 
   get anyToStart(): boolean {
     if (this.toStart[0]?.phase === "over") this.toStart = this.toStart.filter((step) => step.phase === "asked")
     return this.toStart.length > 0
   }
 
+  isWaitingFor(outsider: "signal" | "person"): boolean {
+    for (const step of this.forOutsiders[outsider]) {
+      if (step.phase === "waiting") return true
+      if (step.phase !== "asked") this.forOutsiders[outsider].delete(step)
+    }
+    return false
+  }
+
   enqueue(step: Step): void {
-    const { kind } = step.request
-    const saved = this.pass.history.steps.get(step.key)
-    step.phase = "asked"
-    if (step.asksAgain) this.toStart.push(step)
-    else if (kind === "sleep" || kind === "signal" || saved?.news || (saved?.open && this.waitsAlready(step))) {
-      this.toWatch.push(step)
-    } else this.toStart.push(step)
+    const { history, clock } = this.pass.run
+    const { onlyWaits, waitsFor, hear } = kindOf(step)
+    const saved = step.outdated ? undefined : history.steps.get(step.key)
+    const waitsAlready = saved?.news || (saved?.open && (hear || (saved.until ?? 0) > clock.seenUntil))
+    step.moveTo("asked")
+    if (waitsFor) this.forOutsiders[waitsFor].add(step)
+    if (onlyWaits || waitsAlready) this.toWatch.push(step)
+    else this.toStart.push(step)
   }
 
   /** Opens the waits that were asked for, and takes up those that an earlier pass opened. */
   watchAll(): void {
-    if (this.toWatch.length === 0) return
-    for (const step of this.toWatch.splice(0)) if (step.phase === "asked") this.pass.waits.watch(step)
+    if (this.toWatch.length > 0) for (const step of this.toWatch.splice(0)) if (step.phase === "asked") this.watch(step)
+    moveTimers(this.pass, endsAtFixedTime)
   }
 
   startAll(): void {
     const steps = this.toStart
     this.toStart = []
-    for (const step of steps) if (step.phase === "asked" && this.pass.mayStart(step)) this.start(step)
+    for (const step of steps) {
+      // Once the flow has stopped, only a compensation starts.
+      if (step.phase === "asked" && (this.pass.run.state.flowIsLive || !step.branch))
+        kindOf(step).start(this.pass, step)
+    }
   }
 
-  /** Writes a step's outcome, and with it the start if that has not been written. */
-  save(step: Step, outcome: NewEvent, more?: Entry): void {
-    const { pass } = this
-    if (step.phase !== "over") step.phase = "saving"
-    this.saving++
-    if (!step.started && !pass.history.steps.get(step.key)?.open) pass.journal.appendLater(this.startEntry(step))
-    if (more) pass.journal.appendLater(more)
-    pass.journal.append({ events: [outcome], done: this.saved })
+  /**
+   * Ends the waits that are due. While signals are unread it ends one at a time, and only when no other outcome is on
+   * its way: that outcome could win a race, whose loser must not take a signal, or open a wait that should come first.
+   * Returns true if the flow must first hear of this.
+   */
+  endDue(): boolean {
+    const { run, writer, waits } = this.pass
+    const careful = run.history.signals.size > 0
+    if (careful && writer.saving > 0) return true
+    for (let due = waits.earliest(); due; due = waits.earliest()) {
+      this.endWait(due)
+      if (careful) return true
+    }
+    return false
   }
 
-  finish(step: Step, value: unknown, more?: Entry): void {
-    this.save(step, finishedEvent(step, value), more)
-  }
-
-  /** Saves a value that the flow does not wait for. */
-  saveImplied(step: Step, value: unknown): void {
-    this.pass.journal.appendLater(joinEntries([this.startEntry(step), { events: [finishedEvent(step, value)] }]))
-  }
-
-  fail(step: Step, error: unknown, more?: Entry): void {
-    const declared = "error" in step.request ? step.request.error : undefined
-    const save = (failure: SavedFailure) => this.save(step, newEvent("step_failed", { ...step.ref, ...failure }), more)
-    this.pass.whenReady(() => saveFailure(error, declared, this.pass.env.settings.limits), save)
-  }
-
-  startEntry(step: Step, fields?: object): Entry {
-    const { kind } = step.request
-    step.started = true
-    return this.pass.startEntry(
-      kind === "activity" ? (fields ? { ...step.ref, ...fields } : step.ref) : { ...step.ref, kind, ...fields },
-    )
-  }
-
-  withdraw(step: Step, phase: Step["phase"]): void {
-    const { pass } = this
-    const saved = pass.history.steps.get(step.key)
+  withdraw(step: Step, phase: Phase): void {
     if (phase === "saving" || phase === "saved") return
-    // Without an answer, a replay would take the call for one that has been added since.
-    if (step.request.kind === "patched") return this.saveImplied(step, true)
-    if (phase === "executing") pass.work.abort(step)
-    else pass.slots.releaseNow(step.key)
-    if (!step.started && !saved?.open) return
-    const decision = step.decision ?? saved?.decision
-    if (decision) this.cancelDecision(step, decision)
-    const child = saved?.open && !saved.news ? saved.child : undefined
-    const runs = child === undefined ? undefined : [cancelWrite(child, { reason: "Its parent withdrew it." })]
-    pass.journal.append({ events: [newEvent("step_cancelled", step.ref)], runs })
+    const isOpen = this.pass.writer.isOpen(step)
+    const more = kindOf(step).withdraw?.(this.pass, step, phase)
+    if (isOpen) this.pass.run.journal.append({ ...more, events: [newEvent("step_cancelled", step.ref)] })
   }
 
-  private readonly saved = (): void => {
-    this.saving--
+  private watch(step: Step): void {
+    const { run, waits } = this.pass
+    const kind = kindOf(step)
+    const saved = run.history.steps.get(step.key)
+    if (kind.onlyWaits && !saved?.open) return kind.start(this.pass, step)
+    run.clock.timerFound()
+    waits.wait(step, saved?.until)
+    waits.hear(step)
   }
 
-  private waitsAlready({ key, request }: Step): boolean {
-    const until = this.pass.history.steps.get(key)?.until ?? 0
-    return request.kind === "decision" || request.kind === "child" || until > this.pass.journal.seenUntil
-  }
-
-  private cancelDecision({ key }: Step, decision: Decision): void {
-    const { history, journal } = this.pass
-    const isUnanswered = () => {
-      const news = history.steps.get(key)?.news
-      return news?.kind !== "decision_closed" || news.payload.decision !== decision.id
-    }
-    const closing = closeUnanswered(decision, "cancelled", this.pass.now())
-    journal.append({ ...closing, valid: isUnanswered, dependsOn: [recordOfDecision(decision)] })
-  }
-
-  private start(step: Step): void {
-    switch (step.request.kind) {
-      case "now":
-        return this.finish(step, this.pass.now())
-      case "uuid":
-        return this.finish(step, randomUUID())
-      case "patched":
-        return this.finish(step, true)
-      case "decision":
-        return this.openDecision(step as StepOf<"decision">)
-      case "child":
-        return startChild(this.pass, step as StepOf<"child">)
-      default:
-        return this.pass.work.start(step as Step<WorkRequest>)
-    }
-  }
-
-  private openDecision(step: StepOf<"decision">): void {
+  private endWait({ step, signal }: Due): void {
     const { pass } = this
-    const { id: runId, owner } = pass.row
-    const toolCallId = step.key.replace("\x1f", "/")
-    // The store compares an answer's stamp with the expiry, even where stamps are ahead of the clock.
-    const now = Math.max(pass.now(), pass.clock.stamp)
-    const place = { id: ulid(), runId, owner, shortId: pass.decisions + 1, toolCallId, now }
-    const outdated = pass.history.steps.get(step.key)?.decision
-    if (outdated && step.asksAgain) this.cancelDecision(step, outdated)
-    try {
-      const opened = openDecision(step.request.decision, { ...place, policy: pass.env.settings.approvalPolicy })
-      if ("outcome" in opened) {
-        pass.journal.appendLater(this.startEntry(step, { shown: shownDigest(step.request.decision.toolInput) }))
-        return this.finish(step, opened)
-      }
-      const { decision, records } = opened
-      pass.decisions++
-      step.decision = decision
-      const start = this.startEntry(step, { decision: decision.id, until: decision.expiresAt })
-      pass.journal.append(
-        joinEntries([
-          start,
-          { events: [newEvent("decision_opened", { ...step.ref, decision: { ...decision } })], records },
-        ]),
-      )
-      pass.waits.wait(step, decision.expiresAt)
-    } catch (error) {
-      this.fail(step, error)
-    }
+    const kind = kindOf(step)
+    const news = signal ?? pass.run.history.steps.get(step.key)?.news
+    pass.run.enter("running")
+    if (news && kind.hear) kind.hear(pass, step, news)
+    else if (kind.expire) kind.expire(pass, step)
+    else this.enqueue(step)
   }
 }

@@ -6,7 +6,7 @@
 import { type Limit, ulid } from "@stillrun/core"
 import { type LedgerService, newEvent, type RecordWrite, type StoredRecord } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
-import type { Surroundings } from "../pass/host.js"
+import type { EngineEnv } from "../env.js"
 import { CLOCK_SLACK } from "../pass/run-clock.js"
 import { ADMISSIONS, HOLDERS, LIMITS, type TicketHolder, WAITERS } from "../writes/tickets.js"
 import { Job } from "./job.js"
@@ -32,7 +32,7 @@ const isDue = ({ dueAt, value }: StoredRecord, now: number): boolean =>
 const countOf = (starts: Starts): number => starts.reduce((sum, [, count]) => sum + count, 0)
 
 /** The job that looks at every queue which has asked for it, and sets a timer for the next. */
-export function admissionJob(env: Surroundings): Job {
+export function admissionJob(env: EngineEnv): Job {
   const { ledger } = env
   let cancelTimer: (() => void) | undefined
   const round = Effect.gen(function* () {

@@ -2,7 +2,7 @@
 // (pass/run-clock.ts). This finds the others, and makes them due so that a worker does.
 import type { RunRow } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
-import type { Surroundings } from "../pass/host.js"
+import type { EngineEnv } from "../env.js"
 import { CLOCK_SLACK } from "../pass/run-clock.js"
 import { hurryAdmissions } from "./admission.js"
 import type { Holdings } from "./holdings.js"
@@ -21,7 +21,7 @@ export class ClockWatch {
   private woken = new Map<string, number>()
 
   constructor(
-    private readonly env: Surroundings,
+    private readonly env: EngineEnv,
     private readonly holdings: Holdings,
   ) {}
 
@@ -40,7 +40,7 @@ export class ClockWatch {
       timers.setBack()
     }
     this.latest = now
-    for (const pass of this.holdings.passes.values()) if (pass.clock.noticeSetBack()) pass.poke()
+    for (const { run } of this.holdings.passes.values()) if (run.clock.noticeSetBack()) run.turns.poke()
     // The clock may also have been fast between two looks, or before this worker started.
     const setBack = this.sweepsLeft > 0
     if (!setBack && performance.now() - this.lastSweep < settings.lease) return

@@ -1,9 +1,11 @@
 import type { RunEvent } from "@stillrun/core"
 import type { RunRow } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
-import { History, loadHistory } from "../history.js"
-import type { PassHost, Surroundings } from "../pass/host.js"
-import { Pass } from "../pass/pass.js"
+import type { EngineEnv } from "../env.js"
+import { History } from "../history/history.js"
+import { loadHistory } from "../history/load.js"
+import { Pass, type PassHost } from "../pass/pass.js"
+import type { HandBack } from "../pass/state.js"
 import { freeRun } from "./liveness.js"
 import { Parking } from "./parking.js"
 
@@ -20,9 +22,9 @@ export class Holdings implements PassHost {
   readonly loading = new Map<string, RunRow>()
   readonly parking: Parking
   /** Places kept for claims and launches that are being committed. */
-  reserved = 0
+  private reserved = 0
   /** Once set, every run is handed back in this way. */
-  leaving: "when_idle" | "now" | undefined
+  leaving: HandBack | undefined
   private readonly active = new Set<Pass>()
   private readonly wantingPlace = new Set<Pass>()
   /** The first is the one that may execute. */
@@ -30,7 +32,7 @@ export class Holdings implements PassHost {
   private readonly startedAt = performance.now()
 
   constructor(
-    private readonly env: Surroundings,
+    private readonly env: EngineEnv,
     private readonly onRoom: () => void,
     readonly isLeased: PassHost["isLeased"],
   ) {
@@ -44,6 +46,10 @@ export class Holdings implements PassHost {
   /** How many more runs could start executing. */
   get room(): number {
     return this.env.settings.concurrency - this.active.size - this.wantingPlace.size - this.loading.size - this.reserved
+  }
+
+  reserve(places: 1 | -1): void {
+    this.reserved += places
   }
 
   has(runId: string): boolean {
@@ -68,7 +74,7 @@ export class Holdings implements PassHost {
     })
   }
 
-  handBackAll(when: "when_idle" | "now"): void {
+  handBackAll(when: HandBack): void {
     this.leaving = when
     for (const pass of [...this.passes.values()]) pass.handBack(when)
   }
@@ -92,8 +98,8 @@ export class Holdings implements PassHost {
   }
 
   isolate(pass: Pass): boolean {
-    const tooEarly = this.startedAt + pass.history.strikes * SETTLE_MILLIS - performance.now()
-    if (tooEarly > 0) setTimeout(pass.hold(), tooEarly).unref()
+    const tooEarly = this.startedAt + pass.run.history.strikes * SETTLE_MILLIS - performance.now()
+    if (tooEarly > 0) setTimeout(pass.run.turns.hold(), tooEarly).unref()
     else this.suspects.add(pass)
     const [first] = this.suspects
     // Suspects that only wait their turn must not use up the places of the others.
@@ -104,7 +110,7 @@ export class Holdings implements PassHost {
   clear(pass: Pass): void {
     if (!this.suspects.delete(pass)) return
     const [next] = this.suspects
-    next?.poke()
+    next?.run.turns.poke()
   }
 
   park(pass: Pass): void {
@@ -114,14 +120,15 @@ export class Holdings implements PassHost {
   }
 
   forget(pass: Pass): void {
-    if (this.passes.get(pass.row.id) === pass) this.passes.delete(pass.row.id)
+    if (this.passes.get(pass.run.row.id) === pass) this.passes.delete(pass.run.row.id)
     this.parking.delete(pass)
     this.clear(pass)
     this.deactivate(pass)
   }
 
-  restart(pass: Pass): void {
-    this.adopt({ ...pass.row, lastSeq: pass.history.lastSeq, updatedAt: pass.clock.stamp }, pass.journal.seenUntil)
+  restart(pass: Pass, row: RunRow): void {
+    const { history, clock } = pass.run
+    this.adopt({ ...row, lastSeq: history.lastSeq, updatedAt: clock.stamp }, clock.seenUntil)
     this.forget(pass)
   }
 
@@ -137,14 +144,14 @@ export class Holdings implements PassHost {
     this.passes.set(row.id, pass)
     this.activate(pass)
     if (this.leaving) pass.handBack(this.leaving)
-    else pass.poke()
+    else pass.run.turns.poke()
   }
 
   private deactivate(pass: Pass): void {
     const hadPlace = this.active.delete(pass)
     if (!this.wantingPlace.delete(pass) && !hadPlace) return
     const [next] = this.wantingPlace
-    if (next && this.activate(next)) next.poke()
+    if (next && this.activate(next)) next.run.turns.poke()
     else this.onRoom()
   }
 }

@@ -1,13 +1,13 @@
 import * as Cause from "effect/Cause"
 import type * as Effect from "effect/Effect"
-import type { Surroundings } from "../pass/host.js"
+import type { EngineEnv } from "../env.js"
 
 /** Background work that runs when asked: never twice at once, and once more if it was asked meanwhile. */
 export class Job {
   private state: "idle" | "scheduled" | "running" | "wanted_again" = "idle"
 
   constructor(
-    private readonly env: Pick<Surroundings, "fork" | "ledger">,
+    private readonly env: Pick<EngineEnv, "fork" | "ledger">,
     private readonly work: Effect.Effect<unknown, unknown>,
   ) {}
 

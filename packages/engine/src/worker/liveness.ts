@@ -6,7 +6,7 @@ import { type LedgerService, newEvent, type RunRow, type StoredRecord, type Stor
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
-import type { Surroundings } from "../pass/host.js"
+import type { EngineEnv } from "../env.js"
 import { runnableFlows } from "../settings.js"
 import { unitOf } from "../writes/entry.js"
 
@@ -83,7 +83,7 @@ export function freeRun(
 export class Liveness {
   id = newWorkerId()
   /** What waits for the next heartbeat. */
-  readonly afterBeat: Array<() => void> = []
+  private readonly afterBeat: Array<() => void> = []
   private version: string | null = null
   /** When the last stored heartbeat was sent, by both clocks: the monotonic one stands still while a machine sleeps. */
   private sent = { own: 0, wall: 0 }
@@ -93,11 +93,15 @@ export class Liveness {
   private trustClockFrom = 0
 
   constructor(
-    private readonly env: Surroundings,
+    private readonly env: EngineEnv,
     private readonly load: () => Pick<WorkerInfo, "executing" | "held">,
     private readonly replaced: () => void,
   ) {
     this.startedAt = env.ledger.now()
+  }
+
+  afterNextBeat(next: () => void): void {
+    this.afterBeat.push(next)
   }
 
   /** Whether runs may be claimed under `id`. */

@@ -4,7 +4,7 @@ import type { EngineSettings } from "../settings.js"
 /** Replaying an event takes some microseconds. Staying this much longer for each keeps replays a small share of the time. */
 const MILLIS_PER_EVENT = 1
 
-const eventsOf = ({ history, row }: Pass) => history.lastSeq - row.replayFrom
+const eventsOf = ({ run: { history, row } }: Pass) => history.lastSeq - row.replayFrom
 
 /** The runs that wait in memory, so that a quick signal or a short sleep costs no replay. */
 export class Parking {

@@ -2,8 +2,9 @@ import { describeError } from "@stillrun/core"
 
 /** Something that acts in turns. */
 export interface TakesTurns {
-  flowHasTurn: boolean
   turn(): void
+  /** The turn is put off, so the flow's microtasks are done before it comes. */
+  takeFromFlow(): void
   setAside(reason: string): void
 }
 
@@ -59,7 +60,7 @@ export class Ticker {
       this.sliceEnd = now + SLICE_MILLIS
       setImmediate(this.endSlice)
     } else if (now > this.sliceEnd) {
-      for (const pass of this.dirty) pass.flowHasTurn = false
+      for (const pass of this.dirty) pass.takeFromFlow()
       return void setImmediate(this.round)
     }
     const passes = this.dirty

@@ -5,7 +5,7 @@ import type { AnyFlow, RegistryChange } from "@stillrun/flow"
 import { type RunChange, type RunRow, realSleep } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import type { Surroundings } from "../pass/host.js"
+import type { EngineEnv } from "../env.js"
 import { CLOCK_SLACK } from "../pass/run-clock.js"
 import { runnableFlows } from "../settings.js"
 import { admissionJob } from "./admission.js"
@@ -38,7 +38,7 @@ export class Worker {
   private lastBeat = 0
   private lastSweep = Number.NEGATIVE_INFINITY
 
-  constructor(private readonly env: Surroundings) {
+  constructor(private readonly env: EngineEnv) {
     const holdings = new Holdings(
       env,
       () => this.backlog && this.claim.ask(),
@@ -117,12 +117,12 @@ export class Worker {
     if (this.backlog || holdings.leaving || holdings.room <= 0 || !liveness.registered) return undefined
     if (!env.registry.get(name, version) || env.settings.only?.includes(name) === false) return undefined
     if (env.ledger.transport?.owns?.(runId) === false) return undefined
-    holdings.reserved++
+    holdings.reserve(1)
     return liveness.id
   }
 
   unreserve(): void {
-    this.holdings.reserved--
+    this.holdings.reserve(-1)
     if (this.backlog) this.claim.ask()
   }
 
@@ -149,7 +149,7 @@ export class Worker {
       const rest = { id: runId, lastSeq: last.seq, createdAt: last.at, updatedAt: last.at, finishedAt: null }
       return holdings.adoptNew(extend(write.create, rest), events)
     }
-    pass?.journal.observe(events)
+    pass?.run.journal.observe(events)
     if (events.some(({ kind }) => kind === "slot_requested" || kind === "slot_released")) this.admission.ask()
     if (!wake || (pass && write.set?.worker !== null)) return
     const dueAt = (write.set ?? write.create)?.dueAt
@@ -161,7 +161,7 @@ export class Worker {
   private hinted(hints: ReadonlyArray<Hint> | undefined): void {
     const woken = hints?.filter(({ wake }) => wake)
     if (woken?.length === 0) return
-    for (const { runId } of woken ?? []) this.holdings.passes.get(runId)?.journal.catchUp()
+    for (const { runId } of woken ?? []) this.holdings.passes.get(runId)?.run.journal.catchUp()
     if (!woken || woken.some(({ runId }) => this.holdings.loading.has(runId))) this.check.ask()
     if (!woken || woken.some(({ runId }) => !this.holdings.passes.has(runId))) this.claim.ask()
     this.admission.ask()
@@ -169,7 +169,7 @@ export class Worker {
 
   private isLeased(retry: () => void): boolean {
     if (this.liveness.leased) return true
-    this.liveness.afterBeat.push(retry)
+    this.liveness.afterNextBeat(retry)
     this.beat.ask()
     return false
   }
@@ -263,13 +263,13 @@ export class Worker {
       this.lookForRuns()
     }
     const passes = [...holdings.passes.values()].filter(
-      ({ row }) => row.flow === removed?.flow.name && row.version === removed.flow.version,
+      ({ run: { row } }) => row.flow === removed?.flow.name && row.version === removed.flow.version,
     )
     // Replaced code finishes the steps that it is executing. Code that is losing its services cannot.
     for (const pass of passes) pass.handBack(added ? "when_idle" : "now")
     return added
       ? Effect.void
-      : until(() => passes.every((pass) => holdings.passes.get(pass.row.id) !== pass), HAND_BACK_MILLIS)
+      : until(() => passes.every((pass) => holdings.passes.get(pass.run.row.id) !== pass), HAND_BACK_MILLIS)
   }
 }
 

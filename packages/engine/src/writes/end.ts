@@ -1,7 +1,7 @@
 import { type Payload, type RunError, type RunStatus, type StepRef, statusAfter, ulid } from "@stillrun/core"
 import { closeDecision, DECISIONS, type Decision } from "@stillrun/decision"
 import { type NewEvent, newEvent, type RecordWrite, type RunRow, type RunWrite } from "@stillrun/ledger"
-import type { History } from "../history.js"
+import type { History } from "../history/history.js"
 import { type Entry, joinEntries } from "./entry.js"
 import { leaveQueue } from "./tickets.js"
 
@@ -49,7 +49,7 @@ export const recordOfDecision = ({ id }: Decision): RecordRef => ({ collection: 
 /** The records that outsiders change when they write something that the run's last commit depends on. */
 export const endDependsOn = (history: History, runId: string): Array<RecordRef> => [
   interruptionsOf(runId),
-  ...[...history.openSteps].flatMap(({ decision }) => (decision ? [recordOfDecision(decision)] : [])),
+  ...[...history.steps.open].flatMap(({ decision }) => (decision ? [recordOfDecision(decision)] : [])),
 ]
 
 /** Closes a decision that has no answer. Commit it only if no answer has been missed. */
@@ -65,9 +65,9 @@ export function closeUnanswered(
 /** Closes the run's decisions, cancels its attached children and gives up its slots. */
 export function closeOpenThings(history: History, runId: string, now: number): Array<Entry> {
   const entries: Array<Entry> = []
-  for (const { decision } of history.openSteps) if (decision) entries.push(closeUnanswered(decision, "cancelled", now))
+  for (const { decision } of history.steps.open) if (decision) entries.push(closeUnanswered(decision, "cancelled", now))
   const reason = `Its parent ${runId} no longer waits for it.`
-  for (const child of history.children) entries.push({ runs: [cancelWrite(child, { reason })] })
+  for (const child of history.steps.children) entries.push({ runs: [cancelWrite(child, { reason })] })
   for (const ticket of history.tickets.values()) entries.push(leaveQueue(ticket, now))
   return entries
 }

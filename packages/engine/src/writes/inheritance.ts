@@ -6,7 +6,7 @@
 import { RunCompensated, type StoreUnavailable, ulid } from "@stillrun/core"
 import { type LedgerService, newEvent, type RecordWrite, type StoredRecord } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
-import { refOf, type SavedStep } from "../history.js"
+import { refOf, type SavedStep } from "../history/saved-steps.js"
 
 const INHERITANCE = "inheritance"
 const PAGE = 100

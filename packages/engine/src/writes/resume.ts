@@ -1,6 +1,7 @@
 import { NotResumable, RunCompensated, type StepRef, stepName } from "@stillrun/core"
 import { newEvent, type RunRow, type RunWrite } from "@stillrun/ledger"
-import { type History, isRefusal, refOf } from "../history.js"
+import type { History } from "../history/history.js"
+import { isRefusal, refOf } from "../history/saved-steps.js"
 import type { EndPayload } from "./end.js"
 import { unitOf } from "./entry.js"
 
@@ -10,7 +11,7 @@ export function refuseCompensated(
   history: History,
   kept: (key: string) => boolean,
 ): RunCompensated | undefined {
-  const key = [...history.compensated].find(kept)
+  const key = [...history.steps.compensated].find(kept)
   const step = key === undefined ? undefined : history.steps.get(key)
   if (!step) return undefined
   const message = `Step "${stepName(step.ref)}" of run ${runId} was compensated, so its saved result is no longer true. Launch a new run, or fork from before that step.`
@@ -26,9 +27,7 @@ export function endingToFinish({ end, compensating, cancel }: History): "failed"
 function stepsToReopen(history: History, { reopen, error }: EndPayload): ReadonlyArray<StepRef> {
   if (reopen || error?.name !== "NotApproved") return reopen ?? []
   // Format 1 did not list the approval that had ended a run.
-  const refused = [...history.steps.values()].findLast(
-    (step) => step.ref.node.startsWith("approval:") && isRefusal(step),
-  )
+  const refused = history.steps.list().findLast((step) => step.ref.node.startsWith("approval:") && isRefusal(step))
   return refused ? [refOf(refused.ref)] : []
 }
 

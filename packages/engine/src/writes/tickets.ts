@@ -5,15 +5,17 @@
 //   limits      the lock that admissions take, and a rate limit's recent starts
 // Joining and leaving are unconditional writes, so they never contend. Only admission (worker/admission.ts) does.
 import { createHash } from "node:crypto"
-import { type Limit, type StepRef, ulid } from "@stillrun/core"
+import { type Limit, type Payload, type StepRef, ulid } from "@stillrun/core"
 import { newEvent, type RecordWrite } from "@stillrun/ledger"
-import type { Ticket } from "../history.js"
 import type { Entry } from "./entry.js"
 
 export const WAITERS = "waiters"
 export const HOLDERS = "holders"
 export const ADMISSIONS = "admissions"
 export const LIMITS = "limits"
+
+/** A place in the queue of a limit, for the run itself or for one of its steps. */
+export type Ticket = Payload<"slot_requested">
 
 /** The value of a record in `waiters` or `holders`. */
 export interface TicketHolder {

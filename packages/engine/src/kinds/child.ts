@@ -2,6 +2,7 @@
 import {
   FlowMisuse,
   isEvent,
+  type KnownEvent,
   type Limit,
   NeedsHuman,
   type Payload,
@@ -12,58 +13,74 @@ import {
   stepName,
   ulid,
 } from "@stillrun/core"
-import { outcomeOf } from "@stillrun/flow"
+import { andThen, outcomeOf, richCodec } from "@stillrun/flow"
 import { type LedgerService, newEvent, type RunRow, type UnitResult } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import { withLiveData } from "../failures.js"
-import { loadHistory } from "../history.js"
+import { loadHistory } from "../history/load.js"
+import type { StepOf } from "../pass/step.js"
 import { cancelWrite, childEnded, interrupt } from "../writes/end.js"
 import { type Entry, joinEntries, unitOf } from "../writes/entry.js"
 import { launchWrites, prepareInput } from "../writes/launch.js"
 import { resumeWrite } from "../writes/resume.js"
 import { HOLDERS, queueOf } from "../writes/tickets.js"
-import type { Pass } from "./pass.js"
-import type { StepOf } from "./step.js"
+import { type Kind, type PassView, succeed } from "./kind.js"
 
 type ChildStep = StepOf<"child">
 
-/** Launches the step's child, or after `resume` takes up the one that it has. */
-export function startChild(pass: Pass, step: ChildStep): void {
-  const known = pass.history.steps.get(step.key)?.child
-  step.phase = "waiting"
-  pass.launching++
-  pass.env.fork(known === undefined ? launch(pass, step) : takeUp(pass, step, known)).addObserver((exit) => {
-    pass.launching--
-    const outcome = outcomeOf(exit)
-    if (!outcome.ok && step.phase === "waiting" && pass.flowIsLive) pass.steps.fail(step, outcome.error)
-    pass.poke()
-  })
-}
+const withdrawn = (child: string) => [cancelWrite(child, { reason: "Its parent withdrew it." })]
 
-/** The step's child has ended. */
-export function finishChild(pass: Pass, step: ChildStep, ended: Payload<"child_ended">): void {
-  const saved = pass.history.steps.get(step.key)
-  if (saved && (!saved.open || saved.childEnding) && ended.status !== "finished" && ended.status !== "skipped") {
+const isWanted = ({ run }: PassView, step: ChildStep) => step.phase === "waiting" && run.state.flowIsLive
+
+export const child: Kind<"child"> = {
+  /** Launches the step's child, or after `resume` takes up the one that it has. */
+  start(pass, step) {
+    const { history, turns, env } = pass.run
+    const known = history.steps.get(step.key)?.child
+    const done = turns.errand()
+    step.waitUntil(undefined)
+    env.fork(known === undefined ? launch(pass, step) : takeUp(pass, step, known)).addObserver((exit) => {
+      const outcome = outcomeOf(exit)
+      done()
+      if (!outcome.ok && isWanted(pass, step)) pass.writer.fail(step, outcome.error)
+    })
+  },
+
+  hear(pass, step, { payload: ended }: KnownEvent<"child_ended">) {
+    const { steps } = pass.run.history
+    const saved = steps.get(step.key)
+    const counts = (saved?.open && !saved.childEnding) || ended.status === "finished" || ended.status === "skipped"
+    if (counts) return settle(pass, step, ended)
     // This end is the cancel that came from the parent's own, before the parent was resumed.
-    saved.news = undefined
-    startChild(pass, step)
-  } else settle(pass, step, ended)
+    steps.forget(step.key, "news")
+    child.start(pass, step)
+  },
+
+  withdraw({ run }, step) {
+    const saved = run.history.steps.get(step.key)
+    return saved?.open && !saved.news && saved.child !== undefined ? { runs: withdrawn(saved.child) } : undefined
+  },
+
+  decode({ run }, { request }, value, what) {
+    const flow = typeof request.flow === "string" ? run.env.registry.get(request.flow)?.flow : request.flow
+    return request.detach ? succeed(value) : andThen((flow?.output ?? richCodec).decode(value, what), succeed)
+  },
 }
 
 function settle(
-  pass: Pass,
+  pass: PassView,
   step: ChildStep,
   { child, status, output, error, reason = "" }: Payload<"child_ended">,
 ): void {
   const name = stepName(step.ref)
-  if (!pass.history.steps.get(step.key)?.open) pass.journal.appendLater(pass.steps.startEntry(step, { child }))
-  if (status === "finished") pass.steps.finish(step, output)
-  else if (status === "skipped") pass.steps.fail(step, new Skip({ reason }))
-  else if (status === "needs_human") pass.steps.fail(step, new NeedsHuman({ reason }))
+  if (!pass.run.history.steps.get(step.key)?.open) pass.run.journal.appendLater(pass.writer.startEntry(step, { child }))
+  if (status === "finished") pass.writer.finish(step, output)
+  else if (status === "skipped") pass.writer.fail(step, new Skip({ reason }))
+  else if (status === "needs_human") pass.writer.fail(step, new NeedsHuman({ reason }))
   else {
     const cancelled = { name: "RunCancelled", message: `The child run ${child} was cancelled. ${reason}`.trim() }
     const { message } = error ?? cancelled
-    pass.steps.fail(
+    pass.writer.fail(
       step,
       new StepFailed({ step: name, message, cause: withLiveData(error?.cause ?? error ?? cancelled) }),
     )
@@ -72,56 +89,55 @@ function settle(
 
 /** Commits the step's start with a write to its child, apart from the journal, because the child may refuse it. */
 function commitStart(
-  pass: Pass,
+  pass: PassView,
   step: ChildStep,
   child: string,
   more: Entry,
   childEnding?: true,
 ): Effect.Effect<UnitResult> {
   return Effect.async((resume) => {
-    const { journal, row } = pass
-    const wanted = () => step.phase === "waiting" && pass.flowIsLive
+    const { journal, row } = pass.run
     const take = () => {
-      if (!wanted()) return void resume(Effect.interrupt)
-      const start = pass.startEntry({ ...step.ref, kind: "child", child, ...(childEnding && { childEnding }) })
+      if (!isWanted(pass, step)) return void resume(Effect.interrupt)
+      const start = pass.run.startEntry({ ...step.ref, kind: "child", child, ...(childEnding && { childEnding }) })
       return unitOf(row.id, { epoch: row.epoch }, joinEntries([start, more]))
     }
     const done = (result: UnitResult) => {
-      if (!result.ok && result.index === 0 && result.reason !== "value") pass.lose()
-      if (result.ok && step.phase === "over" && !step.request.detach && pass.flowIsLive) {
+      if (!result.ok && result.index === 0 && result.reason !== "value") pass.run.lose()
+      if (result.ok && step.phase === "over" && !step.request.detach && pass.run.state.flowIsLive) {
         journal.append({
           events: [newEvent("step_cancelled", step.ref)],
-          runs: [cancelWrite(child, { reason: "Its parent withdrew it." })],
+          runs: withdrawn(child),
         })
       }
       resume(Effect.succeed(result))
     }
     journal.flush()
-    pass.env.ledger.submit({ take, done })
+    pass.run.env.ledger.submit({ take, done })
   })
 }
 
 const rowOf = (ledger: LedgerService, id: string) =>
   Effect.map(ledger.persist(ledger.store.queryRuns({ ids: [id], limit: 1 })), ({ runs }) => runs[0])
 
-function launch(pass: Pass, step: ChildStep): Effect.Effect<void, unknown> {
+function launch(pass: PassView, step: ChildStep): Effect.Effect<void, unknown> {
   return Effect.gen(function* () {
-    const { ledger, registry, settings } = pass.env
+    const { ledger, registry, settings } = pass.run.env
     const { request } = step
     const typed = typeof request.flow !== "string"
     const flow = typeof request.flow === "string" ? registry.named(request.flow).flow : request.flow
     const prepared = yield* Effect.tryPromise(async () => prepareInput(flow, request.input, settings.limits, typed))
     if (prepared.limits.slot && !request.detach)
-      yield* refuseDeadlock(ledger, pass.row, flow.name, prepared.limits.slot)
+      yield* refuseDeadlock(ledger, pass.run.row, flow.name, prepared.limits.slot)
     const id = request.runId ?? ulid()
-    const { owner, priority } = pass.row
+    const { owner, priority } = pass.run.row
     const origin = {
-      parent: pass.row.id,
+      parent: pass.run.row.id,
       owner: owner ?? undefined,
       priority: priority || undefined,
       detached: request.detach || undefined,
     }
-    const { run, records } = launchWrites({ id, flow, prepared, now: pass.now(), ...origin })
+    const { run, records } = launchWrites({ id, flow, prepared, now: pass.run.clock.now(), ...origin })
     const finished = request.detach ? [newEvent("step_finished", { ...step.ref, value: id })] : undefined
     const result = yield* commitStart(pass, step, id, { runs: [run], records, events: finished })
     if (result.ok) return
@@ -133,22 +149,22 @@ function launch(pass: Pass, step: ChildStep): Effect.Effect<void, unknown> {
 }
 
 /** Waits for a run that another parent launched. */
-function attach(pass: Pass, step: ChildStep, id: string): Effect.Effect<void, unknown> {
+function attach(pass: PassView, step: ChildStep, id: string): Effect.Effect<void, unknown> {
   return Effect.gen(function* () {
-    const { ledger } = pass.env
-    const runs = [{ id, expect: { ended: false }, events: [newEvent("parent_attached", { parent: pass.row.id })] }]
+    const { ledger } = pass.run.env
+    const runs = [{ id, expect: { ended: false }, events: [newEvent("parent_attached", { parent: pass.run.row.id })] }]
     if ((yield* commitStart(pass, step, id, { runs, records: [interrupt(id)] })).ok) return
     const row = yield* rowOf(ledger, id)
     const end = row && (yield* ledger.persist(loadHistory(ledger.store, row))).end
     if (!end) return yield* launch(pass, step)
-    if (step.phase === "waiting" && pass.flowIsLive) settle(pass, step, childEnded(id, end))
+    if (isWanted(pass, step)) settle(pass, step, childEnded(id, end))
   })
 }
 
 /** After the parent's `resume`. A child that is still going will say when it has ended. */
-function takeUp(pass: Pass, step: ChildStep, id: string): Effect.Effect<void, unknown> {
+function takeUp(pass: PassView, step: ChildStep, id: string): Effect.Effect<void, unknown> {
   return Effect.gen(function* () {
-    const { ledger, registry } = pass.env
+    const { ledger, registry } = pass.run.env
     const row = yield* rowOf(ledger, id)
     if (!row)
       return yield* new RunConflict({
@@ -156,7 +172,7 @@ function takeUp(pass: Pass, step: ChildStep, id: string): Effect.Effect<void, un
         message: `The child run ${id} has been pruned. Fork the parent from before it.`,
       })
     const history = yield* ledger.persist(loadHistory(ledger.store, row))
-    if (step.phase !== "waiting" || !pass.flowIsLive) return
+    if (!isWanted(pass, step)) return
     if (!history.end) {
       const goesOn = { runs: [{ id, expect: { ended: false } }] }
       const result = yield* commitStart(pass, step, id, goesOn, history.cancel && true)

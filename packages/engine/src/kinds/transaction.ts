@@ -5,10 +5,10 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as FiberId from "effect/FiberId"
 import { timeoutError } from "../failures.js"
-import { joinEntries, unitOf } from "../writes/entry.js"
-import type { Attempt } from "./attempt.js"
-import type { Pass } from "./pass.js"
-import { finishedEvent } from "./steps.js"
+import type { Attempt } from "../pass/attempt.js"
+import type { HeldRun } from "../pass/held-run.js"
+import { finishedEvent } from "../pass/step-writer.js"
+import { type Entry, joinEntries, unitOf } from "../writes/entry.js"
 
 /** Keeps the body's own failure apart from a fault of the store, which reruns the body. */
 class BodyFailed {
@@ -21,9 +21,9 @@ const OVERRUNS = 3
 
 /** Runs a `transaction` step. It succeeds once the host's SQL and the step's result are committed together. */
 export const transactionWork =
-  (pass: Pass, { step, number }: Attempt, body: Effect.Effect<unknown, unknown>): Work =>
+  (run: HeldRun, { step }: Attempt, body: Effect.Effect<unknown, unknown>, startEntry: () => Entry): Work =>
   (context, done) => {
-    const { ledger, transactor, settings } = pass.env
+    const { ledger, transactor, settings } = run.env
     const name = stepName(step.ref)
     if (!transactor) {
       throw new FlowMisuse({
@@ -50,9 +50,9 @@ export const transactionWork =
       ),
       Effect.mapError((error) => new BodyFailed(error)),
       Effect.map((value) => {
-        const start = pass.history.steps.get(step.key)?.executing ? {} : pass.work.startEntry(step, number)
+        const start = run.history.steps.get(step.key)?.executing ? {} : startEntry()
         const finish = { events: [finishedEvent(step, value)] }
-        sent = unitOf(pass.row.id, { epoch: pass.row.epoch }, joinEntries([start, finish]))
+        sent = unitOf(run.row.id, { epoch: run.row.epoch }, joinEntries([start, finish]))
         return sent
       }),
     )
@@ -81,15 +81,15 @@ export const transactionWork =
         done({ ok: true, value: undefined })
       } else if (result?.ok === false && result.reason === "value")
         done({ ok: false, error: new Error(result.message) })
-      else if (result) pass.lose()
+      else if (result) run.lose()
       else done(outcomeOf(exit))
     }
 
     // Earlier entries go first, so that the ledger shows things in the order they happened.
     const flushed = Effect.async<void>((resume) =>
-      pass.journal.empty ? resume(Effect.void) : pass.journal.append({ done: () => resume(Effect.void) }),
+      run.journal.empty ? resume(Effect.void) : run.journal.append({ done: () => resume(Effect.void) }),
     )
-    const fiber = pass.env.fork(Effect.zipRight(flushed, ledger.persist(once, "write")))
+    const fiber = run.env.fork(Effect.zipRight(flushed, ledger.persist(once, "write")))
     fiber.addObserver(settle)
     return () => fiber.unsafeInterruptAsFork(FiberId.none)
   }
