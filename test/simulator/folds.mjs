@@ -9,6 +9,8 @@ const byStep = (entries) => Object.fromEntries(entries.filter(([, facts]) => fac
 
 function replayed({ status, end, cancel, compensating, signals, tickets, steps, deadline }) {
   const open = [...steps.open]
+  // A run that undoes its steps waits for nothing else.
+  const awaited = open.some(({ kind }) => kind === "compensation") ? [] : open.filter(({ news }) => !news)
   return {
     status,
     deadline,
@@ -16,8 +18,8 @@ function replayed({ status, end, cancel, compensating, signals, tickets, steps, 
     unread: signals.list(),
     tickets: [...tickets.values()],
     open: byStep(open.map(({ key, kind, until, news }) => [key, { kind, until: news ? undefined : until }])),
-    asked: open.flatMap(({ decision }) => decision?.id ?? []).sort(),
-    children: open.flatMap(({ child, news }) => (news ? [] : (child ?? []))).sort(),
+    asked: awaited.flatMap(({ ref }) => ref.decision ?? []).sort(),
+    children: awaited.flatMap(({ child }) => child ?? []).sort(),
   }
 }
 

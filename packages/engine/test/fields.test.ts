@@ -4,7 +4,9 @@ import ts from "typescript"
 import { expect, it } from "vitest"
 
 const folder = fileURLToPath(new URL("../src/", import.meta.url))
-const files = readdirSync(folder, { recursive: true }).flatMap((file) => (`${file}`.endsWith(".ts") ? folder + file : []))
+const files = readdirSync(folder, { recursive: true }).flatMap((file) =>
+  `${file}`.endsWith(".ts") ? folder + file : [],
+)
 
 const CHANGES = new Set(["set", "add", "delete", "clear", "push", "pop", "shift", "splice"])
 
@@ -15,7 +17,9 @@ function targetOf(node: ts.Node): ts.Node | undefined {
     return kind >= ts.SyntaxKind.FirstAssignment && kind <= ts.SyntaxKind.LastAssignment ? node.left : undefined
   }
   if (ts.isPostfixUnaryExpression(node) || ts.isPrefixUnaryExpression(node))
-    return [ts.SyntaxKind.PlusPlusToken, ts.SyntaxKind.MinusMinusToken].includes(node.operator) ? node.operand : undefined
+    return [ts.SyntaxKind.PlusPlusToken, ts.SyntaxKind.MinusMinusToken].includes(node.operator)
+      ? node.operand
+      : undefined
   if (!ts.isCallExpression(node) || !ts.isPropertyAccessExpression(node.expression)) return undefined
   return CHANGES.has(node.expression.name.text) ? node.expression.expression : undefined
 }
