@@ -32,10 +32,11 @@ async function main() {
   assert.match(JSON.stringify(await app.tools.runTool("shout", {}, {})), /HEY/)
   await assert.rejects(open({ store: ":memory:", dir: "folder" }), /Keep stillrun out of the bundle/)
   const socket = new WebSocket(`${origin.replace("http", "ws")}/api/ws/runs/${run.id}`)
-  await new Promise((resolve, reject) => Object.assign(socket, { onmessage: resolve, onerror: reject }))
+  await new Promise((resolve, reject) => Object.assign(socket, { onopen: resolve, onerror: reject }))
   socket.close()
 
   await app.close()
+  await handler.close()
   server.close().closeAllConnections()
   console.log("served")
 }

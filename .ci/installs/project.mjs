@@ -47,7 +47,7 @@ export class Project {
       cwd: this.folder,
       env: this.env,
       stdio: ["ignore", "pipe", "pipe"],
-      timeout: 900_000,
+      timeout: 600_000,
     })
   }
 
