@@ -53,6 +53,8 @@ export interface EngineService {
   readonly state: () => EngineState
   /** Takes no new work, gives executing steps `timeout` milliseconds, and hands every run back. */
   readonly drain: (timeout: number) => Effect.Effect<void>
+  /** Hands every run back at once and takes no more. Unlike after `drain`, the app still launches. */
+  readonly stopWorker: Effect.Effect<void>
   /** Calls `ring` at a time of the store's, unless the returned function is called first. It dies with the process. */
   readonly at: (time: number, ring: () => void) => () => void
   /** Does now what the next poll would, and commits what was waiting to ride along. */
@@ -153,6 +155,7 @@ function makeEngine(
           draining = true
           return worker?.handBack(timeout) ?? Effect.void
         }),
+      stopWorker: worker ? Effect.map(worker.handBack(0), () => worker.holdings.loseAll()) : Effect.void,
       at: (time, ring) => timers.at(time, ring),
       nudge() {
         ticker.flushAll()

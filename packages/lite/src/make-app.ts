@@ -1,5 +1,6 @@
 // The promise API: a shell over the Effect services.
 import { Decisions } from "@stillrun/decision"
+import { Engine } from "@stillrun/engine"
 import { type AnyFlow, outcomeOf, outsideTransaction } from "@stillrun/flow"
 import { lean } from "@stillrun/ledger"
 import { type RunHandle, Runs } from "@stillrun/runs"
@@ -58,7 +59,8 @@ export function makeApp(
   const added: object = Object.assign({}, ...features.map(({ parts }) => parts.methods({ service, promised, appRun })))
   let closing: Promise<void> | undefined
   const close = () => {
-    closing ??= run(Scope.close(scope, Exit.void))
+    // The flows are unregistered one by one, and a run that still went on would find the others missing.
+    closing ??= run(Effect.zipRight(Context.get(runtime.context, Engine).stopWorker, Scope.close(scope, Exit.void)))
     return closing
   }
   const register = (flow: AnyFlow) => Layer.buildWithScope(accept(flow).layer as Layer.Layer<never>, scope)
