@@ -148,7 +148,6 @@ export class Ending {
     const { history } = run
     const { reopen: blamed = [] } = given.payload as EndPayload
     const verdict = this.withDebts(given)
-    if (verdict === given && history.steps.open.size + attempts.aborted.size + replay.open.size === 0) return verdict
     const unknown: Array<StepRef> = [...attempts.aborted.values()].flatMap((step) => (step.unknown ? [step.ref] : []))
     for (const { key, ref, executing } of history.steps.open)
       if (executing && !attempts.aborted.has(key)) unknown.push(refOf(ref))

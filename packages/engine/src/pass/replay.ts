@@ -22,6 +22,8 @@ export class Replay {
   /** The step that the run was set aside for. */
   brokenStep: string | undefined
   private readonly unseenByBranch = new Map<string | undefined, number>()
+  /** Steps that were withdrawn when they already had an outcome. */
+  private readonly unheard: Array<Step> = []
   private readonly used = new Set<string>()
   private readonly deliverable = new Heap<Step>()
   private readonly closers = new Map<Step, () => void>()
@@ -105,6 +107,7 @@ export class Replay {
   withdraw(step: Step): void {
     const { phase } = step
     if (phase === "over" || !this.pass.run.state.flowIsLive) return
+    if (phase === "saving" || phase === "saved") this.unheard.push(step)
     const wasOpen = this.open.has(step.key)
     this.finish(step)
     if (wasOpen) this.steps.withdraw(step, phase)
@@ -132,7 +135,7 @@ export class Replay {
       const saved = this.pass.run.history.steps.get(step.key)
       return saved?.outcome && (saved.outcome.kind === "step_failed" || kindOf(step).hasFailed?.(step, saved))
     }
-    return [...this.open.values()].filter(failed).map(({ ref }) => ref)
+    return [...this.open.values(), ...this.unheard].filter(failed).map(({ ref }) => ref)
   }
 
   setAside(ref: StepRef, problem: string): void {
