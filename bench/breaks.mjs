@@ -102,7 +102,7 @@ const BREAKS = {
 
 const { values } = parseArgs({
   options: {
-    only: { type: "string" },
+    only: { type: "string", multiple: true },
     seeds: { type: "string", default: "2000" },
     tell: { type: "boolean", default: false },
     // The simulator keeps its process's timers, so each break gets a process.
@@ -129,11 +129,12 @@ async function isCaught(name) {
   return false
 }
 
-if (values.only !== undefined && !Object.hasOwn(BREAKS, values.only))
-  throw new Error(`There is no break "${values.only}". There are: ${Object.keys(BREAKS).join("; ")}.`)
-if (values.alone) process.exitCode = (await isCaught(values.only)) ? 0 : 1
+const names = values.only ?? Object.keys(BREAKS)
+const unknown = names.find((name) => !Object.hasOwn(BREAKS, name))
+if (unknown !== undefined)
+  throw new Error(`There is no break "${unknown}". There are: ${Object.keys(BREAKS).join("; ")}.`)
+if (values.alone) process.exitCode = (await isCaught(names[0])) ? 0 : 1
 else {
-  const names = values.only === undefined ? Object.keys(BREAKS) : [values.only]
   const args = ["--alone", `--seeds=${values.seeds}`, ...(values.tell ? ["--tell"] : [])]
   const caught = names.filter((name) => node("breaks.mjs", [...args, `--only=${name}`], "inherit"))
   console.log(`${caught.length} of ${names.length} caught`)

@@ -20,7 +20,8 @@ type Answer<A> = Effect.Effect<A, StoreError>
 export interface Mishap {
   skip: number
   readonly stored: boolean
-  readonly result: "crash" | "no reply"
+  readonly result: "crash" | "no reply" | "freeze"
+  readonly freeze?: () => void
 }
 
 const failure = (reason: StoreError["reason"]) => Effect.fail(new StoreError({ reason, message: "Simulated." }))
@@ -64,13 +65,15 @@ export class Network {
 
   /** What has been sent arrives, even if its sender dies meanwhile. */
   private carry<A>(process: Process, operation: Answer<A>): Answer<A> {
-    const { machine } = this
     if (this.setting.latency === undefined) return operation
-    const reach = (to: Process) =>
-      Effect.async<void>((resume) => void machine.after(this.delay(), to, () => resume(Effect.void)))
-    return Effect.flatMap(reach(machine.outside), () =>
-      Effect.flatMap(Effect.exit(operation), (exit) => Effect.flatMap(reach(process), () => exit)),
+    return Effect.flatMap(this.reach(this.machine.outside), () =>
+      Effect.flatMap(Effect.exit(operation), (exit) => Effect.flatMap(this.reach(process), () => exit)),
     )
+  }
+
+  /** The fiber goes on in a task of that process. */
+  private reach(process: Process): Effect.Effect<void> {
+    return Effect.async((resume) => void this.machine.after(this.delay(), process, () => resume(Effect.void)))
   }
 
   private withMishap<A, E, R>(process: Process, hasEvents: boolean, commit: Effect.Effect<A, E, R>) {
@@ -78,6 +81,7 @@ export class Network {
     if (!mishap || mishap.skip-- > 0) return commit
     this.mishaps.delete(process)
     this.record.count(`${mishap.result} ${mishap.stored ? "after" : "before"} a commit`)
+    if (mishap.freeze) return Effect.zipLeft(commit, Effect.zipRight(Effect.sync(mishap.freeze), this.reach(process)))
     const strike = Effect.suspend(() => {
       if (mishap.result === "no reply") return failure("commit_unknown")
       process.kill()

@@ -106,10 +106,19 @@ export const FAULTS: Readonly<Record<string, Kind>> = {
       const { machine, record } = world
       const process = world.seat(worker).host?.process
       if (!process) return
-      record.count("freeze")
-      record.troubles.push({ kind: "freeze", process, from: machine.now, to: machine.now + millis })
-      machine.freeze(process, millis)
-      await machine.sleep(millis)
+      const freeze = () => {
+        record.count("freeze")
+        record.troubles.push({ kind: "freeze", process, from: machine.now, to: machine.now + millis })
+        machine.freeze(process, millis)
+      }
+      if (millis < LEASE) freeze()
+      else {
+        // It is replaced meanwhile, and wakes with the answer to a commit in hand and steps to start.
+        world.network.mishaps.set(process, { skip: 0, stored: true, result: "freeze", freeze })
+        await machine.sleep(1000)
+        if (world.network.mishaps.get(process)?.freeze === freeze) world.network.mishaps.delete(process)
+      }
+      await machine.sleep(process.frozenUntil - machine.now)
     },
   }),
   outage: kind<Lasting & { only?: number | undefined }>({
