@@ -27,21 +27,21 @@ const BREAKS = {
     rule: /never runs again|atMostOnce|concurrency/,
   },
   "runs an atMostOnce step again": {
-    file: "engine/src/pass/work.ts",
+    file: "engine/src/kinds/work.ts",
     find: "request.atMostOnce && saved?.begun",
     replace: "false",
     rule: /atMostOnce|one yes/,
   },
   "gives each attempt its own idempotency key": {
     file: "engine/src/pass/attempt.ts",
-    find: "this.pass.history.origin",
-    replace: "this.pass.history.origin + this.number",
+    find: "this.held.history.origin",
+    replace: "this.held.history.origin + this.number",
     rule: /idempotency key/,
   },
   "replays outcomes newest first": {
     file: "engine/src/pass/replay.ts",
-    find: ": outcome.seq, step)",
-    replace: ": 1e9 - outcome.seq, step)",
+    find: ": saved.outcome.seq, step)",
+    replace: ": 1e9 - saved.outcome.seq, step)",
     rule: /same order/,
   },
   "undoes oldest first": {
@@ -58,14 +58,14 @@ const BREAKS = {
   },
   "lets a cancel lose to the flow's return": {
     file: "engine/src/pass/ending.ts",
-    find: "else if (cancel) this.verdict",
-    replace: "else if (false) this.verdict",
+    find: 'if (cancel) return { kind: "run_cancelled"',
+    replace: 'if (cancel && verdict.kind !== "run_finished") return { kind: "run_cancelled"',
     rule: /cancel that was stored/,
   },
   "leaves the children of an ended run going": {
     file: "engine/src/writes/end.ts",
-    find: "if (step.child !== undefined && !step.news) {",
-    replace: "if (false) {",
+    find: "of history.steps.children",
+    replace: "of []",
     rule: /outlives its parent/,
   },
   "does not wake the parent of an ended child": {
@@ -82,8 +82,8 @@ const BREAKS = {
   },
   "lets a timeout beat a signal that came in time": {
     file: "engine/src/pass/waits.ts",
-    find: "return signal.at < other.at",
-    replace: "return false",
+    find: "return signalled.at < first.at ||",
+    replace: "return false ||",
     rule: /each signal/,
   },
   "grants one slot too many": {
@@ -93,9 +93,9 @@ const BREAKS = {
     rule: /concurrency|rate limit/,
   },
   "keeps a yes for another amount": {
-    file: "engine/src/pass/approvals.ts",
-    find: '? "holds" : "changed"',
-    replace: '? "holds" : "holds"',
+    file: "engine/src/kinds/decision.ts",
+    find: "saved.shown === shownDigest(decision.toolInput)",
+    replace: "true",
     rule: /what the person saw/,
   },
 }

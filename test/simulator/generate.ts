@@ -23,7 +23,7 @@ function stepsOf(flows: ReadonlyArray<FlowCode>, flow: FlowCode): number {
 }
 
 function settingOf(random: Random): Setting {
-  const latency = random.pick(undefined, undefined, 0, 2, 8)
+  const latency = random.pick(undefined, undefined, undefined, 0, 2, 8)
   return {
     workers: random.pick(undefined, 2, 2, 3),
     concurrency: random.pick(undefined, undefined, undefined, 2, 5),
@@ -79,6 +79,9 @@ export function storyOf(seed: number): Story {
     const flow = random.pick(...flows)
     return { random, run, flow, newLeaf: () => grow(flow.name, 0) }
   }
+  // Things that happen at the same moment share commits, hints and claims: that is cheaper, and a harder test.
+  const grain = random.pick(1, 100, 250, 250, 500)
+  const onGrid = (millis: number) => Math.round(millis / grain) * grain
   const add = (at: number, kind: string, entry: Kind | undefined, plot: Plot) => {
     const fields = entry?.generate(plot)
     if (fields) happenings.push({ at, kind, ...fields })
@@ -87,17 +90,17 @@ export function storyOf(seed: number): Story {
   for (let index = 1, steps = 0; steps < STEPS; index++) {
     const plot = plotOf(`run${index}`)
     steps += 1 + stepsOf(flows, plot.flow)
-    let at = random.int(0, span)
+    let at = onGrid(random.int(0, span))
     add(at, "launch", launch, plot)
     for (let calls = random.int(0, 5); calls > 0; calls--) {
       const kind = random.weighted(CALLS)
-      at += random.int(0, random.pick(5, 100, 1000, 2500))
+      at += random.chance(0.2) ? random.int(0, 5) : onGrid(random.int(0, random.pick(150, 1000, 2500)))
       add(at, kind, CALLS[kind], plot)
     }
   }
   for (let faults = random.int(0, 8); faults > 0; faults--) {
     const kind = random.weighted(FAULTS)
-    add(random.int(0, span + 1500), kind, FAULTS[kind], plotOf(""))
+    add(onGrid(random.int(0, span + 1500)) + random.pick(0, 0, 3, 20), kind, FAULTS[kind], plotOf(""))
   }
   for (let deploys = random.pick(0, 1, 2, 5); deploys > 0; deploys--)
     add(random.int(0, span + 1500), "deploy", FAULTS.deploy, plotOf(""))

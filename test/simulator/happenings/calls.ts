@@ -43,12 +43,12 @@ const aim = ({ random, run }: Plot): Aimed => ({
 
 /** Waits a while for the run to be ready for a call, since most calls would otherwise come at a moment that refuses them. */
 async function when<A>(world: World, { run: id, offspring }: Aimed, find: (run: RunRecord) => A | undefined) {
-  for (let tries = 0; tries < 20 && !world.calm; tries++) {
+  for (let tries = 0; tries < 10 && !world.calm; tries++) {
     const root = world.record.runs.get(id)
     const run = (offspring === undefined ? undefined : root?.offspring[offspring % root.offspring.length]) ?? root
     const found = run && !run.pruned ? find(run) : undefined
     if (found !== undefined) return found
-    await world.machine.sleep(10 + 20 * tries)
+    await world.machine.sleep(tries === 0 ? 20 : 100 * tries)
   }
   return undefined
 }
