@@ -1,3 +1,4 @@
+export * from "./boundary.js"
 export * from "./checks.js"
 export * from "./errors.js"
 export * from "./events.js"

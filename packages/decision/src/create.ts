@@ -1,11 +1,12 @@
 import { checkName, checkOneOf, InvalidInput, isPlainObject, quote, ulid } from "@stillrun/core"
-import type { RecordWrite } from "@stillrun/ledger"
+import { defineCollection, type RecordWrite } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
 import { attempt } from "./attempt.js"
 import { AlreadyDecided, type UnsupportedSchema } from "./errors.js"
 import { asOf, loadMany } from "./find.js"
 import { compact, type Decision } from "./model.js"
-import { BY_SESSION, openingWrites, put, sessionPrefix } from "./records.js"
+import { BY_SESSION, openingWrites, sessionPrefix, withItsRun } from "./records.js"
 import {
   type ApprovalPolicy,
   type AskOptions,
@@ -19,7 +20,7 @@ import { alreadyDecided, type Desk } from "./settle.js"
 import { decided, pendingDecision, policyOutcome } from "./transitions.js"
 
 /** By the hash of a session and a tool call, for decisions outside runs. The value is the decision's id. */
-const BY_CALL = "decisions_by_call"
+const BY_CALL = defineCollection("decisions_by_call", Schema.String)
 const INLINE_MILLIS = 600_000
 
 type CreateError = DecisionFault | AlreadyDecided | UnsupportedSchema
@@ -81,16 +82,16 @@ export function create(
     const prefix = sessionPrefix(place.sessionId)
     for (;;) {
       const now = yield* read(ledger.time)
-      const [last] = yield* read(store.readRecords({ collection: BY_SESSION, prefix, reverse: true, limit: 1 }))
+      const [last] = yield* read(BY_SESSION.read(store, { prefix, reverse: true, limit: 1 }))
       const decision = pendingDecision(request, {
         ...place,
         now,
         shortId: Number(last?.key.slice(prefix.length) ?? 0) + 1,
       })
-      const calls = yield* read(store.readRecords({ collection: BY_CALL, keys: [call] }))
+      const calls = yield* read(BY_CALL.read(store, { keys: [call] }))
       const [known] = yield* loadMany(
         ledger,
-        calls.map(({ value }) => value as string),
+        calls.map(({ value }) => value),
       )
       if (known) return yield* repeat(asOf(known.decision, now), decision)
 
@@ -100,7 +101,7 @@ export function create(
       if (outcome) return decided({ ...decision, shortId: 0 }, outcome, now)
       const writes: Array<RecordWrite> = [
         ...openingWrites(compact({ decision, providerMetadata: request.providerMetadata })),
-        put(BY_CALL, call, decision.id, decision),
+        BY_CALL.put(call, decision.id, withItsRun(decision)),
       ]
       const result = yield* ledger.commit({ records: writes.map((write) => ({ ...write, expect: null })) })
       if (result.ok) return decision

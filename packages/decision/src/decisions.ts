@@ -8,7 +8,7 @@ import { attempt } from "./attempt.js"
 import { create } from "./create.js"
 import { asOf, type Loaded, list, load, loadSession, resolve } from "./find.js"
 import { compact, type Decision, type Routing } from "./model.js"
-import { recordWrite } from "./records.js"
+import { DECISIONS, withItsRun } from "./records.js"
 import { type ApprovalPolicy, ROUTING_KEYS, routingOf, VERDICTS } from "./requests.js"
 import { answer, answerRun } from "./respond.js"
 import type { CancelOptions, DecisionFault, DecisionsService, TargetError } from "./service.js"
@@ -42,7 +42,9 @@ function note(
 ): Effect.Effect<Decision, TargetError> {
   return Effect.gen(function* () {
     const decision = { ...record.decision, ...routing }
-    const result = yield* ledger.commit({ records: [recordWrite({ ...record, decision }, version)] })
+    const result = yield* ledger.commit({
+      records: [DECISIONS.put(decision.id, { ...record, decision }, { ...withItsRun(decision), expect: version })],
+    })
     if (result.ok) return asOf(decision, ledger.now())
     if (result.reason !== "record")
       return yield* new InvalidInput({ message: `The store refused the note: ${result.message}` })

@@ -43,8 +43,8 @@ export function loadMany(ledger: LedgerService, ids: ReadonlyArray<string>): Rea
   const pages = Array.from({ length: Math.ceil(ids.length / PAGE) }, (_, page) =>
     ids.slice(page * PAGE, (page + 1) * PAGE),
   )
-  return Effect.forEach(pages, (keys) => ledger.read(ledger.store.readRecords({ collection: DECISIONS, keys }))).pipe(
-    Effect.map((found) => found.flat().map(({ value, version }) => ({ ...(value as DecisionRecord), version }))),
+  return Effect.forEach(pages, (keys) => ledger.read(DECISIONS.read(ledger.store, { keys }))).pipe(
+    Effect.map((found) => found.flat().map(({ value, version }) => ({ ...value, version }))),
   )
 }
 
@@ -63,11 +63,11 @@ export function load(
 
 /** A session's records by short id. */
 export function loadSession(ledger: LedgerService, session: string, owner?: string): Read<Array<Loaded>> {
-  return ledger.read(ledger.store.readRecords({ collection: BY_SESSION, prefix: sessionPrefix(session) })).pipe(
+  return ledger.read(BY_SESSION.read(ledger.store, { prefix: sessionPrefix(session) })).pipe(
     Effect.flatMap((index) =>
       loadMany(
         ledger,
-        index.map(({ value }) => value as string),
+        index.map(({ value }) => value),
       ),
     ),
     Effect.map((all) => all.filter(({ decision }) => owner === undefined || decision.owner === owner)),
@@ -88,12 +88,10 @@ function candidates(
     ])
   }
   if (status !== "pending") {
-    return Effect.map(read(store.readRecords({ collection: DECISIONS })), (all) =>
-      all.map(({ value }) => value as DecisionRecord),
-    )
+    return Effect.map(read(DECISIONS.read(store)), (all) => all.map(({ value }) => value))
   }
-  return Effect.flatMap(read(store.readRecords({ collection: PENDING })), (index) => {
-    const own = index.filter(({ value }) => owner === undefined || (value as { owner: unknown }).owner === owner)
+  return Effect.flatMap(read(PENDING.read(store)), (index) => {
+    const own = index.filter(({ value }) => owner === undefined || value.owner === owner)
     return loadMany(
       ledger,
       own.map(({ key }) => key),
@@ -172,8 +170,7 @@ export function resolve(
     if (id !== undefined) {
       const short = /^#?(\d{1,12})$/.exec(String(id))?.[1]
       const keys = [sessionKey(session, Number(short))]
-      const index =
-        short === undefined ? [] : yield* ledger.read(ledger.store.readRecords({ collection: BY_SESSION, keys }))
+      const index = short === undefined ? [] : yield* ledger.read(BY_SESSION.read(ledger.store, { keys }))
       const [found] = yield* loadMany(ledger, [String(index[0]?.value ?? id)])
       if (found?.decision.sessionId === session && (owner === undefined || found.decision.owner === owner)) return found
       return yield* notFound(`decision ${quote(id)} in the session ${quote(session)}`)

@@ -1,15 +1,23 @@
 // The stored form of decisions: one record each, and two indexes that are written in the same commit.
-import { type Json, ulid } from "@stillrun/core"
-import type { RecordWrite } from "@stillrun/ledger"
+
+import type { Json } from "@stillrun/core"
+import { type Collection, defineCollection, objectWith, type PutOptions, type RecordWrite } from "@stillrun/ledger"
+import * as Schema from "effect/Schema"
 import type { Decision } from "./model.js"
 import { runOfTools } from "./tool-session.js"
 
-/** By id. The value is a `DecisionRecord`. */
-export const DECISIONS = "decisions"
-/** By `sessionKey`. The value is the decision's id. */
-export const BY_SESSION = "decisions_by_session"
-/** By id, while the decision is pending. The value is `{ owner }`. */
-export const PENDING = "decisions_pending"
+/** By id. */
+export const DECISIONS: Collection<DecisionRecord> = defineCollection(
+  "decisions",
+  objectWith<DecisionRecord>("decision"),
+)
+/** Decisions' ids, by `sessionKey`. */
+export const BY_SESSION: Collection<string> = defineCollection("decisions_by_session", Schema.String)
+/** By id, while the decision is pending. */
+export const PENDING: Collection<{ readonly owner: string | null }> = defineCollection(
+  "decisions_pending",
+  Schema.Struct({ owner: Schema.NullOr(Schema.String) }),
+)
 
 /** A decision, with what clients never see. */
 export interface DecisionRecord {
@@ -26,27 +34,24 @@ export const sessionPrefix = (sessionId: string): string => `${sessionId}\x1f`
 export const sessionKey = (sessionId: string, shortId: number): string =>
   sessionPrefix(sessionId) + String(shortId).padStart(12, "0")
 
-/** The write of a record that is pruned with the decision's run. */
-export function put(collection: string, key: string, value: unknown, { runId, sessionId }: Decision): RecordWrite {
-  return { collection, key, put: { version: ulid(), value, runId: runId ?? runOfTools(sessionId) ?? null } }
-}
-
-/** The write of a decision's own record, conditional on `expect` if that is given. */
-export function recordWrite(record: DecisionRecord, expect?: string): RecordWrite {
-  return { ...put(DECISIONS, record.decision.id, record, record.decision), ...(expect !== undefined && { expect }) }
-}
+/** Has a record pruned with the decision's run. */
+export const withItsRun = ({ runId, sessionId }: Decision): PutOptions => ({
+  runId: runId ?? runOfTools(sessionId) ?? null,
+})
 
 /** The writes that store a new decision. */
 export function openingWrites(record: DecisionRecord): Array<RecordWrite> {
-  const { decision } = record
+  const { id, sessionId, shortId, owner = null } = record.decision
+  const options = withItsRun(record.decision)
   return [
-    recordWrite(record),
-    put(BY_SESSION, sessionKey(decision.sessionId, decision.shortId), decision.id, decision),
-    put(PENDING, decision.id, { owner: decision.owner ?? null }, decision),
+    DECISIONS.put(id, record, options),
+    BY_SESSION.put(sessionKey(sessionId, shortId), id, options),
+    PENDING.put(id, { owner }, options),
   ]
 }
 
-/** The writes that take a decision out of `pending`. */
+/** The writes that take a decision out of `pending`, conditional on `expect` if that is given. */
 export function closingWrites(record: DecisionRecord, expect?: string): Array<RecordWrite> {
-  return [recordWrite(record, expect), { collection: PENDING, key: record.decision.id, delete: true }]
+  const { id } = record.decision
+  return [DECISIONS.put(id, record, { ...withItsRun(record.decision), expect }), PENDING.delete(id)]
 }

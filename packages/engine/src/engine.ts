@@ -1,13 +1,12 @@
 import { type CommitUnknown, extend, type RunEvent, type RunNotFound, type StoreUnavailable } from "@stillrun/core"
 import { type AnyFlow, FlowRegistry, type RegisteredFlow } from "@stillrun/flow"
-import { Ledger, lean, type RunRow, type StoreError, Transactor, type Unit, type UnitResult } from "@stillrun/ledger"
+import { Ledger, lean, type RunRow, type StoreError, type Unit, type UnitResult } from "@stillrun/ledger"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type { RuntimeFiber } from "effect/Fiber"
 import * as Fiber from "effect/Fiber"
 import * as FiberId from "effect/FiberId"
 import * as Layer from "effect/Layer"
-import * as Option from "effect/Option"
 import * as Runtime from "effect/Runtime"
 import type * as Scope from "effect/Scope"
 import { Ends } from "./ends.js"
@@ -97,10 +96,8 @@ function makeEngine(
     const fork = yield* makeFork
     const ticker = new Ticker(ledger.warn)
     const timers = new Timers(yield* Effect.clock, ledger.now, fork)
-    const transactor = Option.getOrUndefined(yield* Effect.serviceOption(Transactor))
     const env: EngineEnv = {
       ledger,
-      transactor,
       registry: yield* FlowRegistry,
       settings,
       ticker,

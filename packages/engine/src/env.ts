@@ -1,5 +1,5 @@
 import type { AttemptContext, FlowRegistryService, RegisteredFlow, WorkRequest } from "@stillrun/flow"
-import type { LedgerService, RunRow, StoreError, TransactorService } from "@stillrun/ledger"
+import type { LedgerService, RunRow, StoreError } from "@stillrun/ledger"
 import type * as Effect from "effect/Effect"
 import type { RuntimeFiber } from "effect/Fiber"
 import type { History } from "./history/history.js"
@@ -10,7 +10,6 @@ import type { Timers } from "./worker/timers.js"
 /** What the passes of one engine share. */
 export interface EngineEnv {
   readonly ledger: LedgerService
-  readonly transactor: TransactorService | undefined
   readonly registry: FlowRegistryService
   readonly settings: EngineSettings
   readonly ticker: Ticker

@@ -1,3 +1,5 @@
+export { Boundary } from "./boundary.js"
+export * from "./collection.js"
 export { type AsyncStore, defineStore } from "./define-store.js"
 export { isFaultOf, realSleep, type StoreHealth } from "./faults.js"
 export { lean } from "./lean.js"

@@ -6,17 +6,20 @@ import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Runtime from "effect/Runtime"
 import type * as Scope from "effect/Scope"
+import { Boundary, storeBehind, transactorBehind } from "./boundary.js"
 import { Faults, realSleep, retryDelay, type Side, type StoreHealth } from "./faults.js"
 import { lean } from "./lean.js"
 import { changeOf, HintOutbox, type RunChange } from "./ledger-news.js"
 import { type Source, Writer } from "./ledger-writer.js"
 import type { NewEvent } from "./rows.js"
-import { Store, type StoreError, type StoreService } from "./store.js"
+import { Store, type StoreError, type StoreService, Transactor, type TransactorService } from "./store.js"
 import type { Unit, UnitResult } from "./units.js"
 
 /** The store with group commit, retries and news of changes. Everything in stillrun writes through it. */
 export interface LedgerService {
+  /** Like `transactor`, it stands behind the boundary for users' data. */
   readonly store: StoreService
+  readonly transactor?: TransactorService | undefined
   readonly transport: TransportService | undefined
   /** Resolves after a synced commit, or joins the host's transaction. Store faults are retried until `storeTimeout`. */
   readonly commit: (unit: Unit) => Effect.Effect<UnitResult, StoreUnavailable | CommitUnknown>
@@ -83,7 +86,10 @@ function listenerSet<A>(guarded: (call: () => void) => void) {
 
 function makeLedger(storeTimeout: number): Effect.Effect<LedgerService, never, Store | Scope.Scope> {
   return Effect.gen(function* () {
-    const store = yield* Store
+    const [bare, bareTransactor] = [yield* Store, Option.getOrUndefined(yield* Effect.serviceOption(Transactor))]
+    const boundary = Option.getOrUndefined(yield* Effect.serviceOption(Boundary))
+    const store = boundary ? storeBehind(boundary, bare) : bare
+    const transactor = boundary && bareTransactor ? transactorBehind(boundary, bareTransactor) : bareTransactor
     const transport = Option.getOrElse(yield* Effect.serviceOption(Transport), () => store.transport)
     const clock = yield* Effect.clock
     const fork = Runtime.runFork(lean(yield* Effect.runtime<never>()))
@@ -190,6 +196,7 @@ function makeLedger(storeTimeout: number): Effect.Effect<LedgerService, never, S
     const { inHostTransaction } = store
     return {
       store,
+      transactor,
       transport,
       commit: inHostTransaction
         ? (unit) => Effect.flatMap(inHostTransaction, (joined) => (joined ? commitWithHost(unit) : commitInGroup(unit)))

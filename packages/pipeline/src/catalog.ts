@@ -65,7 +65,7 @@ export class Catalog {
   }
 
   private saved(query: { prefix: string } | { keys: Array<string> }): Effect.Effect<Array<Found>, StoreUnavailable> {
-    return Effect.map(this.records.read<Pipeline>({ collection: DEFINITIONS, ...query }), (records) =>
+    return Effect.map(this.records.read(DEFINITIONS, query), (records) =>
       records.map(({ value }) => ({ name: value.name, source: "saved", definition: value })),
     )
   }

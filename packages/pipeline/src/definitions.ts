@@ -9,7 +9,7 @@ import type { Found } from "./files.js"
 import { placeOf, placeToWrite, writeTo } from "./instances.js"
 import { flowFor, type Parts } from "./parts.js"
 import { getPath } from "./paths.js"
-import { DEFINITIONS, keyOf, MAX_NAME, put } from "./records.js"
+import { DEFINITIONS, keyOf, MAX_NAME } from "./records.js"
 import { type Schedules, scheduleWrites } from "./schedules.js"
 import type { PipelinesService } from "./service.js"
 import { findFor } from "./start.js"
@@ -75,7 +75,7 @@ export function definitionMethods(parts: Parts, schedules: Schedules): Pick<Pipe
           records,
           scope,
           () => [
-            put(DEFINITIONS, keyOf(instance, name), definition),
+            DEFINITIONS.put(keyOf(instance, name), definition),
             ...scheduleWrites({ instance, pipeline: name, schedule, flow: flowFor(parts, usesHostTools) }),
           ],
           by === undefined ? undefined : [savedEvent(workshop.ledger.now(), { instance, pipeline: name, by })],
@@ -92,7 +92,7 @@ export function definitionMethods(parts: Parts, schedules: Schedules): Pick<Pipe
           return yield* new PipelineNotFound({ pipeline: name, message })
         }
         yield* records.commit([
-          { collection: DEFINITIONS, key: keyOf(instance, name), delete: true },
+          DEFINITIONS.delete(keyOf(instance, name)),
           ...scheduleWrites({ instance, pipeline: name, schedule: undefined, flow: "" }),
         ])
         yield* schedules.sync

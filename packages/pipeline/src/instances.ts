@@ -1,5 +1,6 @@
 // Instances, and what is set for them. Each setting and permission is a record of its own, so that no change can
 // overwrite a concurrent change to another.
+
 import {
   checkName,
   checkOptions,
@@ -11,10 +12,11 @@ import {
   type StoreUnavailable,
 } from "@stillrun/core"
 import type { RecordWrite, Unit } from "@stillrun/ledger"
+import { defineCollection, objectWith } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import { checked } from "./attempt.js"
 import { InstanceNotFound } from "./errors.js"
-import { digestOf, INSTANCES, keyOf, MAX_NAME, put, type Records, SETTINGS } from "./records.js"
+import { digestOf, INSTANCES, keyOf, MAX_NAME, type Records } from "./records.js"
 import type { Instance, InstanceScope, PipelineFault, PipelinesService } from "./service.js"
 
 export const DEFAULT_INSTANCE = "default"
@@ -33,6 +35,8 @@ export interface Setting {
   readonly resource?: string | undefined
   readonly value?: unknown
 }
+
+const SETTINGS = defineCollection("pipeline_settings", objectWith<Setting>("kind", "name"))
 
 const settingKey = (instance: string, { kind, name, resource }: Setting) =>
   keyOf(instance, kind, digestOf(name, resource))
@@ -53,7 +57,7 @@ const look = (records: Records, scope: InstanceScope = {}) =>
     const [found] =
       instance === DEFAULT_INSTANCE
         ? [{ value: { owner: undefined } }]
-        : yield* records.read<{ owner?: string }>({ collection: INSTANCES, keys: [instance] })
+        : yield* records.read(INSTANCES, { keys: [instance] })
     if (found && owner !== undefined && found.value.owner !== owner) return yield* notFound(instance)
     return { place: { instance, owner: found ? found.value.owner : owner }, isNew: !found }
   })
@@ -81,7 +85,7 @@ export const writeTo = (
   Effect.gen(function* () {
     for (;;) {
       const { place, isNew } = yield* look(records, scope)
-      const creation = isNew ? [{ ...put(INSTANCES, place.instance, { owner: place.owner }), expect: null }] : []
+      const creation = isNew ? [INSTANCES.put(place.instance, { owner: place.owner }, { expect: null })] : []
       const result = yield* records.commit([...creation, ...(yield* checked(() => writes(place)))], recorded)
       if (result.ok) return
       if (result.reason !== "record") {
@@ -97,13 +101,13 @@ export const readSettings = (
   wanted: ReadonlyArray<Setting>,
 ): Effect.Effect<Array<unknown>, StoreUnavailable> => {
   const keys = wanted.map((setting) => settingKey(instance, setting))
-  return Effect.map(records.read<Setting>({ collection: SETTINGS, keys }), (found) =>
+  return Effect.map(records.read(SETTINGS, { keys }), (found) =>
     keys.map((key) => found.find((record) => record.key === key)?.value.value),
   )
 }
 
 const settingsOfKind = (records: Records, instance: string, kind: Setting["kind"]) =>
-  Effect.map(records.read<Setting>({ collection: SETTINGS, prefix: keyOf(instance, kind, "") }), (found) =>
+  Effect.map(records.read(SETTINGS, { prefix: keyOf(instance, kind, "") }), (found) =>
     found.map(({ value }) => value).sort((a, b) => (a.name < b.name ? -1 : 1)),
   )
 
@@ -121,7 +125,7 @@ export function instanceMethods(records: Records): Pick<PipelinesService, Method
     writeTo(records, scope, ({ instance }) =>
       settings().map((setting) => {
         const key = settingKey(instance, setting)
-        return setting.value === undefined ? { collection: SETTINGS, key, delete: true } : put(SETTINGS, key, setting)
+        return setting.value === undefined ? SETTINGS.delete(key) : SETTINGS.put(key, setting)
       }),
     )
   const allow = (value: boolean): PipelinesService["allow"] => {

@@ -1,24 +1,28 @@
-// What pipelines keep in the store, besides their runs. docs/stored-format.md describes each collection.
-import { type CommitUnknown, canonicalJson, type StoreUnavailable, ulid } from "@stillrun/core"
+// What pipelines keep in the store, besides their runs, and how they read and write it.
+
+import { type CommitUnknown, canonicalJson, type StoreUnavailable } from "@stillrun/core"
 import { hashOf } from "@stillrun/flow"
 import {
+  type Collection,
+  defineCollection,
   type LedgerService,
+  objectWith,
+  type RecordOf,
   type RecordQuery,
   type RecordWrite,
   realSleep,
-  type StoredRecord,
   type Unit,
   type UnitResult,
 } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import type { Pipeline } from "./definition.js"
 
-export const INSTANCES = "pipeline_instances"
-export const SETTINGS = "pipeline_settings"
-export const DEFINITIONS = "pipelines"
-export const SCHEDULES = "pipeline_schedules"
-export const WEBHOOKS = "pipeline_webhooks"
-export const WEBHOOK_TOKENS = "pipeline_webhook_tokens"
-export const COLLECTIONS = "pipeline_collections"
+export const INSTANCES: Collection<{ readonly owner?: string | undefined }> = defineCollection(
+  "pipeline_instances",
+  Schema.Struct({ owner: Schema.optional(Schema.String) }),
+)
+export const DEFINITIONS: Collection<Pipeline> = defineCollection("pipelines", objectWith<Pipeline>("name", "steps"))
 
 /** The longest name of an instance, pipeline, tool or collection, so that two of them fit into a record's key. */
 export const MAX_NAME = 200
@@ -29,25 +33,20 @@ export const keyOf = (...parts: ReadonlyArray<string>): string => parts.join("\x
 /** Stands for values of any length and content in a key. */
 export const digestOf = (...values: ReadonlyArray<unknown>): string => hashOf(canonicalJson(values)).slice(0, 32)
 
-export const put = (collection: string, key: string, value: unknown): RecordWrite => ({
-  collection,
-  key,
-  put: { version: ulid(), value },
-})
-
 export type StoreFault = StoreUnavailable | CommitUnknown
 
 /** The ledger's records. */
 export interface Records {
   read<Value>(
-    query: RecordQuery & { readonly collection: string },
-  ): Effect.Effect<ReadonlyArray<Omit<StoredRecord, "value"> & { readonly value: Value }>, StoreUnavailable>
+    collection: Collection<Value>,
+    query?: RecordQuery,
+  ): Effect.Effect<ReadonlyArray<RecordOf<Value>>, StoreUnavailable>
   commit(records: ReadonlyArray<RecordWrite>, recorded?: Unit["recorded"]): Effect.Effect<UnitResult, StoreFault>
 }
 
 /** For calls from outside, which give up after `storeTimeout`. */
 export const recordsOf = (ledger: LedgerService): Records => ({
-  read: (query) => ledger.read(ledger.store.readRecords(query)) as Effect.Effect<never>,
+  read: (collection, query) => ledger.read(collection.read(ledger.store, query)),
   commit: (records, recorded) => ledger.commit({ records, ...(recorded && { recorded }) }),
 })
 
@@ -55,5 +54,5 @@ export const recordsOf = (ledger: LedgerService): Records => ({
 export function patientRecordsOf(ledger: LedgerService): Records {
   const commit: Records["commit"] = (...writes) =>
     Effect.catchAll(recordsOf(ledger).commit(...writes), () => Effect.flatMap(realSleep(500), () => commit(...writes)))
-  return { read: (query) => ledger.persist(ledger.store.readRecords(query)) as Effect.Effect<never>, commit }
+  return { read: (collection, query) => ledger.persist(collection.read(ledger.store, query)), commit }
 }

@@ -1,14 +1,16 @@
 // Tells this worker's scheduler of the pipelines that have a schedule. The scheduler sees to it that, of all the
 // workers that know one, exactly one starts each tick's run.
+
 import { canonicalJson, describeError, hasTag, InvalidInput, isPlainObject } from "@stillrun/core"
 import { FlowRegistry, type Schedule } from "@stillrun/flow"
-import { type RecordWrite, realSleep } from "@stillrun/ledger"
+import { defineCollection, objectWith, type RecordWrite, realSleep } from "@stillrun/ledger"
 import { Scheduler } from "@stillrun/triggers"
 import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
 import type { Pipeline } from "./definition.js"
 import { DEFAULT_INSTANCE } from "./instances.js"
 import { flowFor, type Parts } from "./parts.js"
-import { keyOf, put, SCHEDULES, type StoreFault } from "./records.js"
+import { keyOf, type StoreFault } from "./records.js"
 import { type StartServices, start } from "./start.js"
 import { validate } from "./validation/validate.js"
 
@@ -26,11 +28,16 @@ export interface Scheduled {
   readonly flow: string
 }
 
+const SCHEDULES = defineCollection(
+  "pipeline_schedules",
+  Schema.NullOr(objectWith<Scheduled>("instance", "pipeline", "flow")),
+)
+
 /** The writes that set a saved pipeline's schedule, or remove it. */
 export function scheduleWrites(scheduled: Scheduled): Array<RecordWrite> {
   const key = keyOf(scheduled.instance, scheduled.pipeline)
-  const write = scheduled.schedule ? put(SCHEDULES, key, scheduled) : { collection: SCHEDULES, key, delete: true }
-  return [write, put(SCHEDULES, REVISION, null)]
+  const write = scheduled.schedule ? SCHEDULES.put(key, scheduled) : SCHEDULES.delete(key)
+  return [write, SCHEDULES.put(REVISION, null)]
 }
 
 /** The schedule's name in `schedules()` and in the settings. */
@@ -119,9 +126,9 @@ export const makeSchedules = (
 
     const sync = quietly(
       Effect.gen(function* () {
-        const [latest] = yield* ledger.store.readRecords({ collection: SCHEDULES, keys: [REVISION] })
+        const latest = yield* SCHEDULES.get(ledger.store, REVISION)
         if (latest?.version === revision) return
-        const all = yield* records.read<Scheduled | null>({ collection: SCHEDULES })
+        const all = yield* records.read(SCHEDULES)
         saved = all.flatMap(({ value }) => value ?? [])
         revision = latest?.version
       }),

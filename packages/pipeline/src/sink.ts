@@ -1,13 +1,15 @@
 // The sink's rules, and the sink that keeps collections in the store.
+
 import { canonicalJson, decodeValue, encodeValue, isPlainObject, type Json, ulid } from "@stillrun/core"
 import type { RecordWrite } from "@stillrun/ledger"
+import { defineCollection, objectWith } from "@stillrun/ledger"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import { perform } from "./attempt.js"
 import type { Counts, PipelineSink } from "./definition.js"
 import type { Place } from "./instances.js"
 import { getPath } from "./paths.js"
-import { COLLECTIONS, digestOf, keyOf, put, type Records, type StoreFault } from "./records.js"
+import { digestOf, keyOf, type Records, type StoreFault } from "./records.js"
 import { NO_COUNTS } from "./reports.js"
 
 type Row = Record<string, unknown>
@@ -49,6 +51,11 @@ interface Member {
   readonly data: Json
 }
 
+const COLLECTIONS = defineCollection(
+  "pipeline_collections",
+  objectWith<Member>("order", "addedBy", "changedBy", "data"),
+)
+
 const BATCH = 500
 const OUTCOMES: ReadonlyArray<unknown> = ["added", "updated", "unchanged", "skipped"]
 
@@ -63,7 +70,7 @@ function storeSink(records: Records): SinkService {
       const prefix = prefixOf(instance, collection)
       for (;;) {
         const keys = [...new Set(batch.map(({ id }) => prefix + id))]
-        const found = yield* records.read<Member>({ collection: COLLECTIONS, keys })
+        const found = yield* records.read(COLLECTIONS, { keys })
         const versions = new Map(found.map(({ key, version }) => [key, version]))
         const members = new Map(found.map(({ key, value }) => [key, value]))
         const writes = new Map<string, RecordWrite>()
@@ -80,7 +87,7 @@ function storeSink(records: Records): SinkService {
           const changedBy = known && contentOf(before) === contentOf(after) ? known.changedBy : step
           const member = { order: ulid(), addedBy: step, ...known, changedBy, data: encodeValue(after) as Json }
           members.set(key, member)
-          writes.set(key, { ...put(COLLECTIONS, key, member), expect: versions.get(key) ?? null })
+          writes.set(key, COLLECTIONS.put(key, member, { expect: versions.get(key) ?? null }))
           return !known ? "added" : changedBy === step ? "updated" : "unchanged"
         })
         const result = yield* records.commit([...writes.values()])
@@ -164,7 +171,7 @@ export const readCollection = (
   instance: string,
   name: string,
 ): Effect.Effect<Array<Row>, StoreFault> =>
-  Effect.map(records.read<Member>({ collection: COLLECTIONS, prefix: prefixOf(instance, name) }), (found) =>
+  Effect.map(records.read(COLLECTIONS, { prefix: prefixOf(instance, name) }), (found) =>
     found
       .map(({ value }) => value)
       .sort((a, b) => (a.order < b.order ? -1 : 1))

@@ -1,19 +1,26 @@
 // A token has 256 random bits, so its plain SHA-256 is safe to store, and looking that up tells a guesser nothing.
+
 import { randomBytes } from "node:crypto"
 import { checkName, checkOptions, quote, ulid } from "@stillrun/core"
 import { hashOf } from "@stillrun/flow"
+import { defineCollection, objectWith } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
 import { checked } from "./attempt.js"
 import { WebhookNotFound } from "./errors.js"
 import { DEFAULT_INSTANCE, placeOf } from "./instances.js"
 import type { Parts } from "./parts.js"
-import { digestOf, keyOf, put, WEBHOOK_TOKENS, WEBHOOKS } from "./records.js"
+import { digestOf, keyOf } from "./records.js"
 import type { PipelinesService, Webhook } from "./service.js"
 import { type Extras, findFor } from "./start.js"
 
 type Stored = Webhook & { readonly owner?: string | undefined; readonly hash: string }
 type Methods = "createWebhook" | "webhooks" | "disableWebhook" | "resolveWebhook" | "deliver"
 type Run = (...args: [...Required<Parameters<PipelinesService["run"]>>, Extras]) => ReturnType<PipelinesService["run"]>
+
+const WEBHOOKS = defineCollection("pipeline_webhooks", objectWith<Stored>("id", "pipeline", "hash"))
+/** The key of a webhook, by the hash of its token. */
+const WEBHOOK_TOKENS = defineCollection("pipeline_webhook_tokens", Schema.String)
 
 const shown = ({ id, pipeline, instance, enabled, createdAt }: Stored): Webhook => ({
   id,
@@ -27,11 +34,11 @@ export function webhookMethods(parts: Parts, run: Run): Pick<PipelinesService, M
   const { records, ledger } = parts
   const ownedBy = (owner: string | undefined) => (hook: Stored) => owner === undefined || hook.owner === owner
   const read = (query: { keys: Array<string> } | { prefix: string }) =>
-    Effect.map(records.read<Stored>({ collection: WEBHOOKS, ...query }), (found) => found.map(({ value }) => value))
+    Effect.map(records.read(WEBHOOKS, query), (found) => found.map(({ value }) => value))
 
   const byToken = (token: string) =>
     Effect.gen(function* () {
-      const [index] = yield* records.read<string>({ collection: WEBHOOK_TOKENS, keys: [hashOf(String(token))] })
+      const [index] = yield* records.read(WEBHOOK_TOKENS, { keys: [hashOf(String(token))] })
       const [hook] = index ? yield* read({ keys: [index.value] }) : []
       return hook?.enabled ? hook : yield* new WebhookNotFound({ message: "There is no such webhook." })
     })
@@ -43,7 +50,7 @@ export function webhookMethods(parts: Parts, run: Run): Pick<PipelinesService, M
         const token = randomBytes(32).toString("base64url")
         const hook = { id: ulid(), pipeline, ...place, enabled: true, createdAt: ledger.now(), hash: hashOf(token) }
         const key = keyOf(place.instance, hook.id)
-        yield* records.commit([put(WEBHOOKS, key, hook), put(WEBHOOK_TOKENS, hook.hash, key)])
+        yield* records.commit([WEBHOOKS.put(key, hook), WEBHOOK_TOKENS.put(hook.hash, key)])
         return { ...shown(hook), token }
       }),
     webhooks: (scope) =>
@@ -57,8 +64,8 @@ export function webhookMethods(parts: Parts, run: Run): Pick<PipelinesService, M
         const key = keyOf(instance, yield* checked(() => checkName("A webhook's id", id, 100)))
         const hook = (yield* read({ keys: [key] })).find(ownedBy(scope?.owner))
         if (!hook) return yield* new WebhookNotFound({ message: `There is no webhook with the id ${quote(id)}.` })
-        const forget = { collection: WEBHOOK_TOKENS, key: hook.hash, delete: true }
-        yield* records.commit([put(WEBHOOKS, key, { ...hook, enabled: false }), forget])
+        const forget = WEBHOOK_TOKENS.delete(hook.hash)
+        yield* records.commit([WEBHOOKS.put(key, { ...hook, enabled: false }), forget])
       }),
     resolveWebhook: (token) => Effect.map(byToken(token), shown),
     deliver: (token, params = {}, options = {}) =>

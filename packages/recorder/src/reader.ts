@@ -13,6 +13,7 @@ import {
 } from "@stillrun/core"
 import type { FoundEvent } from "@stillrun/ledger"
 import * as Schema from "effect/Schema"
+import { across } from "./behind.js"
 import { connect, count, patiently, select } from "./database.js"
 import type { EventFilter } from "./event.js"
 import { ledgerPath } from "./paths.js"
@@ -61,5 +62,10 @@ export async function openReader(options: { readonly path?: string | undefined }
       return await patiently(performance.now() + busyAsync, () => read(db, checked)).catch(unavailable)
     }
   const close = async () => void db.close()
-  return { query: reading(select), count: reading(count), close, [Symbol.asyncDispose]: close }
+  return {
+    query: reading((...query) => across(options, "load", select(...query))),
+    count: reading(count),
+    close,
+    [Symbol.asyncDispose]: close,
+  }
 }

@@ -1,8 +1,10 @@
 import type { InvalidInput, StoreUnavailable } from "@stillrun/core"
-import type { FoundEvent } from "@stillrun/ledger"
+import { Boundary, type FoundEvent } from "@stillrun/ledger"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
+import { BOUNDARY } from "./behind.js"
 import { completeEvent, type EventFilter, type EventInput } from "./event.js"
 import { type LedgerNotFound, type OpenReader, openReader } from "./reader.js"
 import { openRecorder, type RecorderOptions } from "./recorder.js"
@@ -13,6 +15,12 @@ export interface RecorderService {
   readonly record: (...events: ReadonlyArray<EventInput>) => Effect.Effect<void>
 }
 
+const behind = <Options extends object>(options: Options | undefined) =>
+  Effect.map(Effect.serviceOption(Boundary), (boundary) => ({
+    ...options,
+    [BOUNDARY]: Option.getOrUndefined(boundary),
+  }))
+
 const closing = <A extends { close(): Promise<void> }, E>(open: Effect.Effect<A, E>) =>
   Effect.acquireRelease(open, (opened) => Effect.promise(() => opened.close()))
 
@@ -22,9 +30,12 @@ export class Recorder extends Context.Tag("stillrun/Recorder")<Recorder, Recorde
   static readonly layer = (options?: RecorderOptions): Layer.Layer<Recorder> =>
     Layer.scoped(
       Recorder,
-      Effect.map(closing(Effect.promise(() => openRecorder(options))), (recorder) => ({
-        record: (...events) => Effect.promise(() => recorder.record(...events)),
-      })),
+      Effect.map(
+        closing(Effect.flatMap(behind(options), (all) => Effect.promise(() => openRecorder(all)))),
+        (recorder) => ({
+          record: (...events) => Effect.promise(() => recorder.record(...events)),
+        }),
+      ),
     )
 
   /** For tests: pushes each event onto `into` and touches no file. An event that would be dropped is a defect. */
@@ -54,9 +65,16 @@ export class Reader extends Context.Tag("stillrun/Reader")<Reader, ReaderService
   }): Layer.Layer<Reader, LedgerNotFound | ReadError> =>
     Layer.scoped(
       Reader,
-      Effect.map(closing(tagged<OpenReader, LedgerNotFound | ReadError>(() => openReader(options))), (reader) => ({
-        query: (filter) => tagged(() => reader.query(filter)),
-        count: (filter) => tagged(() => reader.count(filter)),
-      })),
+      Effect.map(
+        closing(
+          Effect.flatMap(behind(options), (all) =>
+            tagged<OpenReader, LedgerNotFound | ReadError>(() => openReader(all)),
+          ),
+        ),
+        (reader) => ({
+          query: (filter) => tagged(() => reader.query(filter)),
+          count: (filter) => tagged(() => reader.count(filter)),
+        }),
+      ),
     )
 }

@@ -2,6 +2,7 @@ import { dirname } from "node:path"
 import type { FoundEvent, RecordedEvent } from "@stillrun/ledger"
 import { type Connection, watchFiles } from "@stillrun/sqlite/driver"
 import type { DurationInput } from "effect/Duration"
+import { across } from "./behind.js"
 import { connect, insert, patiently, select } from "./database.js"
 import { completeEvent, type EventFilter, type EventInput } from "./event.js"
 import { machineId } from "./machine-id.js"
@@ -74,7 +75,8 @@ export class Sink {
     })
   }
 
-  async write(events: ReadonlyArray<RecordedEvent>, deadline: number): Promise<void> {
+  async write(given: ReadonlyArray<RecordedEvent>, deadline: number): Promise<void> {
+    const events = across(this.options, "store", given)
     const rest = events.slice(await this.store(events, deadline).catch(() => 0))
     await append(this.path, rest).catch((error) => this.drop(rest, error))
   }
@@ -87,7 +89,7 @@ export class Sink {
   /** The stored events that match, or none if they cannot be read. */
   async earlier(filter: EventFilter, deadline: number): Promise<Array<FoundEvent>> {
     const { db } = this
-    return db ? await patiently(deadline, () => select(db, filter)).catch(() => []) : []
+    return db ? await patiently(deadline, () => across(this.options, "load", select(db, filter))).catch(() => []) : []
   }
 
   close(): void {

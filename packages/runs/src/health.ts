@@ -1,4 +1,4 @@
-import { liveWorkers, type WorkerInfo } from "@stillrun/engine"
+import { liveWorkers, WORKERS, type WorkerInfo } from "@stillrun/engine"
 import { realSleep, type StoreHealth } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import type { Parts } from "./parts.js"
@@ -20,7 +20,7 @@ const PROBE_MILLIS = 1500
 
 export function health({ ledger, engine }: Parts): Effect.Effect<Health> {
   // It takes the write lock and changes nothing.
-  const probe = ledger.commit({ records: [{ collection: "workers", key: "probe", expect: null }] })
+  const probe = ledger.commit({ records: [WORKERS.check("probe", null)] })
   const inTime = <A>(effect: Effect.Effect<A, unknown>) =>
     Effect.raceFirst(
       Effect.orElseSucceed(effect, () => undefined),

@@ -45,9 +45,8 @@ type Found = "created" | "refused" | Payload<"run_launched">
 export function create(parts: Parts, run: NewRun, idIsNew: boolean): Effect.Effect<Found, LaunchError> {
   const { ledger, engine } = parts
   const runId = run.id
-  const tombstone = { collection: PRUNED, key: runId }
   return Effect.flatMap(
-    engine.launch(run, idIsNew ? undefined : { records: [{ ...tombstone, expect: null }] }),
+    engine.launch(run, idIsNew ? undefined : { records: [PRUNED.check(runId, null)] }),
     (result) => {
       if (result.ok) return Effect.succeed("created")
       return Effect.gen(function* () {
@@ -58,14 +57,14 @@ export function create(parts: Parts, run: NewRun, idIsNew: boolean): Effect.Effe
         if (result.reason !== "record")
           return yield* new InvalidInput({ message: `The store refused the run: ${result.message}` })
         if (idIsNew || result.index > 0) return "refused"
-        const [pruned] = yield* ledger.read(ledger.store.readRecords({ collection: PRUNED, keys: [runId] }))
+        const pruned = yield* ledger.read(PRUNED.get(ledger.store, runId))
         if (pruned && (pruned.dueAt ?? 0) > ledger.now()) {
           return yield* new RunPruned({
             runId,
             message: `Run ${runId} has ended and was pruned. Its id stays taken for 30 days; use another.`,
           })
         }
-        if (pruned) yield* ledger.commit({ records: [{ ...tombstone, expect: pruned.version, delete: true }] })
+        if (pruned) yield* ledger.commit({ records: [PRUNED.delete(runId, pruned.version)] })
         return yield* create(parts, run, false)
       })
     },

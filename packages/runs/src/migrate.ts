@@ -1,8 +1,11 @@
 // Moves a ledger through the Store port, so any store can be either end. Every write can be repeated.
-import { type CommitUnknown, InvalidInput, isEvent, type RunEvent, type StoreUnavailable, ulid } from "@stillrun/core"
+
+import { type CommitUnknown, InvalidInput, isEvent, type RunEvent, type StoreUnavailable } from "@stillrun/core"
 import { liveWorkers, nodeLabel, tagLabels, WORKERS } from "@stillrun/engine"
 import type { LedgerService, LogChunk, RunRow, RunWrite, StoredRecord, Unit } from "@stillrun/ledger"
+import { defineCollection } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
 
 /** How far a move has come. */
 export interface MigrationProgress {
@@ -16,7 +19,7 @@ export interface MigrationProgress {
 type Move<A> = Effect.Effect<A, InvalidInput | StoreUnavailable | CommitUnknown>
 
 /** The collection in which a ledger notes where it is being moved from. */
-const ORIGIN = "origin"
+const ORIGIN = defineCollection("origin", Schema.Literal("moving", "moved"))
 const PAGE = 500
 const RUNS_AT_ONCE = 100
 
@@ -107,7 +110,7 @@ const eachRecordPage = (
     page.length === 0
       ? Effect.void
       : Effect.zipRight(
-          each(page.filter(({ collection }) => collection !== WORKERS && collection !== ORIGIN)),
+          each(page.filter(({ collection }) => collection !== WORKERS.name && collection !== ORIGIN.name)),
           eachRecordPage(ledger, each, page.at(-1)),
         ),
   )
@@ -142,14 +145,14 @@ export const migrateLedger = (
     yield* Effect.zipRight(refuseWorkers(from, "source"), refuseWorkers(to, "target"))
     const ids = yield* allRunIds(from)
     const [oldest] = ids[0] === undefined ? [] : yield* from.read(from.store.readStream({ runId: ids[0], limit: 1 }))
-    const origin = { collection: ORIGIN, key: oldest?.id ?? "empty" }
-    const mark = (value: "moving" | "moved") => write(to, { records: [{ ...origin, put: { version: ulid(), value } }] })
-    const [marked] = yield* to.read(to.store.readRecords({ collection: ORIGIN, keys: [origin.key] }))
+    const origin = oldest?.id ?? "empty"
+    const mark = (value: "moving" | "moved") => write(to, { records: [ORIGIN.put(origin, value)] })
+    const marked = yield* to.read(ORIGIN.get(to.store, origin))
     if (marked?.value === "moved") return { runs: ids.length, totalRuns: ids.length, events: 0, records: 0 }
     if (!marked) {
       const records = yield* to.read(to.store.readRecords({ limit: PAGE }))
       const { runs } = yield* to.read(to.store.queryRuns({ limit: 1 }))
-      if (runs.length > 0 || records.some(({ collection }) => collection !== WORKERS)) {
+      if (runs.length > 0 || records.some(({ collection }) => collection !== WORKERS.name)) {
         return yield* new InvalidInput({
           message: "The target already holds another ledger. Give it an empty database.",
         })

@@ -1,11 +1,20 @@
-import { type CommitUnknown, checkOptions, type StoreUnavailable, toMillis, toTime, ulid } from "@stillrun/core"
-import { type LedgerService, type RunRow, realSleep } from "@stillrun/ledger"
+import { type CommitUnknown, checkOptions, type StoreUnavailable, toMillis, toTime } from "@stillrun/core"
+import { handleDue } from "@stillrun/engine"
+import {
+  type Collection,
+  defineCollection,
+  type LedgerService,
+  type RunRow,
+  realSleep,
+  type StoredRecord,
+} from "@stillrun/ledger"
 import type { DurationInput } from "effect/Duration"
 import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
 import { type BadInput, checked } from "./parts.js"
 
-/** The collection that keeps a pruned run's id, so that a redelivered launch does not run it again. */
-export const PRUNED = "pruned"
+/** Keeps a pruned run's id, so that a redelivered launch does not run it again. */
+export const PRUNED: Collection<null> = defineCollection("pruned", Schema.Null)
 
 const KEEP_ID_MILLIS = 30 * 86_400_000
 /** Small, so that live runs get their commits in between. */
@@ -21,7 +30,7 @@ export interface PruneOptions {
 export type PruneError = BadInput | StoreUnavailable | CommitUnknown
 
 function drop(ledger: LedgerService, { id, lastSeq }: RunRow, now: number) {
-  const tombstone = { collection: PRUNED, key: id, put: { version: ulid(), value: null, dueAt: now + KEEP_ID_MILLIS } }
+  const tombstone = PRUNED.put(id, null, { dueAt: now + KEEP_ID_MILLIS })
   return ledger.commit({ runs: [{ id, expect: { ended: true, lastSeq } }], records: [tombstone], drop: [id] })
 }
 
@@ -49,13 +58,10 @@ export function prune(
       pruned += results.filter(({ ok }) => ok).length
       cursor = page.cursor
     } while (cursor !== undefined)
-    for (;;) {
-      const expired = yield* ledger.read(store.readRecords({ collection: PRUNED, dueBy: now, limit: 1000 }))
-      if (expired.length === 0) return { pruned }
-      yield* ledger.commit({
-        records: expired.map(({ key, version }) => ({ collection: PRUNED, key, expect: version, delete: true })),
-      })
-    }
+    const handle = ({ key, version }: StoredRecord) => ledger.commit({ records: [PRUNED.delete(key, version)] })
+    const freeIds = handleDue(ledger, { collection: PRUNED, limit: 1000, read: ledger.read, handle })
+    yield* Effect.repeat(freeIds, { while: ({ time }) => time <= now })
+    return { pruned }
   })
 }
 

@@ -11,9 +11,13 @@ import {
 } from "@stillrun/core"
 import { definedOnly, type Entry, unitOf } from "@stillrun/engine"
 import { andThen, checkSignalName, type MaybePromise, richCodec, type Signal, type SignalLike } from "@stillrun/flow"
-import { newEvent } from "@stillrun/ledger"
+import { defineCollection, newEvent } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
 import { checked, checkRunId, type Parts, type ReadError } from "./parts.js"
+
+/** The `dedupe` keys that a run has had. */
+const DEDUPED = defineCollection("signals", Schema.Null)
 
 /** Options of `signal`. */
 export interface SignalOptions {
@@ -48,7 +52,7 @@ export function signalEntry(
     const key = createHash("sha256").update(`${runId}\x1f${dedupe}`).digest("base64url")
     return {
       events: [event],
-      records: [{ collection: "signals", key, expect: null, put: { version: event.id, value: null, runId } }],
+      records: [DEDUPED.put(key, null, { expect: null, version: event.id, runId })],
     }
   })
 }
@@ -61,11 +65,8 @@ export function sendSignal({ ledger }: Parts, runId: string, entry: Entry): Effe
       return new InvalidInput({ message: `The store refused the signal: ${result.message}` })
     return Effect.gen(function* () {
       const [dedupe] = entry.records ?? []
-      const known = dedupe
-        ? yield* ledger.read(ledger.store.readRecords({ collection: dedupe.collection, keys: [dedupe.key] }))
-        : []
-      if (known.length === 0)
-        yield* new RunEnded({ runId, message: `Run ${runId} has ended, so it takes no more signals.` })
+      const known = dedupe && (yield* ledger.read(DEDUPED.get(ledger.store, dedupe.key)))
+      if (!known) yield* new RunEnded({ runId, message: `Run ${runId} has ended, so it takes no more signals.` })
     }) as Effect.Effect<void, SignalError>
   })
 }

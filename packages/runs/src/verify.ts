@@ -7,8 +7,8 @@ import {
   type StoreUnavailable,
 } from "@stillrun/core"
 import type { DecisionsService } from "@stillrun/decision"
-import { HOLDERS, nodeLabel, queueOf, readEvents, type TicketHolder, tagLabels, WAITERS } from "@stillrun/engine"
-import type { LedgerService, RunRow, StoredRecord } from "@stillrun/ledger"
+import { HOLDERS, nodeLabel, queueOf, readEvents, tagLabels, WAITERS } from "@stillrun/engine"
+import type { LedgerService, RecordOf, RunRow, StoredRecord } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import { brokenGuarantees } from "./verify-guarantees.js"
 
@@ -86,9 +86,9 @@ function checkRun(
     const problems = [...streamProblems(row, events), ...rowProblems(row, snapshot)]
     if (problems.length === 0) problems.push(...(yield* brokenGuarantees(ledger, events, snapshot)))
     for (const slot of snapshot.slots.filter(({ granted, per }) => !granted || per === undefined)) {
-      const query = { collection: slot.granted ? HOLDERS : WAITERS, keys: [`${queueOf(slot)}/${slot.ticket}`] }
-      if ((yield* ledger.read(store.readRecords(query))).length === 0)
-        problems.push(`Its ticket for "${slot.key}" is not among the ${query.collection}.`)
+      const collection = slot.granted ? HOLDERS : WAITERS
+      if (!(yield* ledger.read(collection.get(store, `${queueOf(slot)}/${slot.ticket}`))))
+        problems.push(`Its ticket for "${slot.key}" is not among the ${collection.name}.`)
     }
     for (const { decision, name } of snapshot.executions) {
       if (!decision) continue
@@ -120,26 +120,24 @@ function checkRun(
 /** A ticket of an ended run would take up its slot for ever. */
 function leakedTickets(
   ledger: LedgerService,
-  collection: string,
+  collection: typeof HOLDERS,
 ): Effect.Effect<Verification["problems"], StoreUnavailable> {
   const { store } = ledger
   return Effect.gen(function* () {
     const problems = []
     for (let after: StoredRecord | undefined; ; ) {
-      const page: ReadonlyArray<StoredRecord> = yield* ledger.read(
-        store.readRecords({ collection, after, limit: PAGE }),
+      const page: ReadonlyArray<RecordOf<{ readonly runId: string }>> = yield* ledger.read(
+        collection.read(store, { after, limit: PAGE }),
       )
       after = page.at(-1)
       if (!after) return problems
-      const { runs } = yield* ledger.read(
-        store.queryRuns({ ids: page.map(({ value }) => (value as TicketHolder).runId), limit: PAGE }),
-      )
+      const { runs } = yield* ledger.read(store.queryRuns({ ids: page.map(({ value }) => value.runId), limit: PAGE }))
       const live = new Set<string | null>(runs.flatMap(({ id, finishedAt }) => (finishedAt === null ? [id] : [])))
       const keys = page.flatMap(({ key, runId }) => (live.has(runId) ? [] : [key]))
-      for (const { value } of keys.length > 0 ? yield* ledger.read(store.readRecords({ collection, keys })) : []) {
+      for (const { value } of keys.length > 0 ? yield* ledger.read(collection.read(store, { keys })) : []) {
         problems.push({
-          runId: (value as TicketHolder).runId,
-          message: `It has ended, but is still among the ${collection} of a limit.`,
+          runId: value.runId,
+          message: `It has ended, but is still among the ${collection.name} of a limit.`,
         })
       }
     }

@@ -1,6 +1,6 @@
 // Which items may start, and in what order.
 import { createHash } from "node:crypto"
-import { isEnded, type StoreUnavailable, ulid, type WorkItem } from "@stillrun/core"
+import { isEnded, type StoreUnavailable, type WorkItem } from "@stillrun/core"
 import type { LedgerService, RecordWrite, RunRow } from "@stillrun/ledger"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
@@ -9,12 +9,6 @@ import { keyOf, type Subject, TRIGGER_KEYS } from "./records.js"
 const FIRST_COOLDOWN = 60_000
 const LONGEST_COOLDOWN = 3_600_000
 const KEYS_PER_READ = 500
-
-interface KeyRecord {
-  readonly runId: string
-  /** Runs before that one that were skipped or failed, since the last that finished. */
-  readonly setbacks: number
-}
 
 /** An item with no active run. */
 export interface Candidate {
@@ -40,12 +34,7 @@ function candidateOf(
     item,
     setbackAt,
     coolsUntil: isSetback ? setbackAt + Math.min(FIRST_COOLDOWN * 2 ** before, LONGEST_COOLDOWN) : 0,
-    claim: (runId) => ({
-      collection: TRIGGER_KEYS,
-      key,
-      expect: version,
-      put: { version: ulid(), value: { runId, setbacks }, runId },
-    }),
+    claim: (runId) => TRIGGER_KEYS.put(key, { runId, setbacks }, { expect: version, runId }),
   }
 }
 
@@ -63,10 +52,8 @@ export const findCandidates = (
           .update(`${keyOf(subject)}\x1f${item.key}`)
           .digest("base64url"),
       }))
-      const found = yield* ledger.read(
-        ledger.store.readRecords({ collection: TRIGGER_KEYS, keys: keyed.map(({ key }) => key) }),
-      )
-      const records = new Map(found.map(({ key, version, value }) => [key, { version, ...(value as KeyRecord) }]))
+      const found = yield* ledger.read(TRIGGER_KEYS.read(ledger.store, { keys: keyed.map(({ key }) => key) }))
+      const records = new Map(found.map(({ key, version, value }) => [key, { version, ...value }]))
       const ids = [...records.values()].map(({ runId }) => runId)
       const runs = ids.length === 0 ? [] : (yield* ledger.read(ledger.store.queryRuns({ ids, limit: ids.length }))).runs
       const rows = new Map(runs.map((row) => [row.id, row]))

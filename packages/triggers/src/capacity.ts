@@ -1,12 +1,12 @@
 // How many more runs a tick may start. The engine enforces a flow's limit by itself; a tick asks first so that an item
 // stays with its trigger, in its present order, and does not sit in a queue.
-import { type Limit, type StoreUnavailable, ulid } from "@stillrun/core"
-import { HOLDERS, queueOf, type TicketHolder, WAITERS } from "@stillrun/engine"
+import type { Limit, StoreUnavailable } from "@stillrun/core"
+import { HOLDERS, queueOf, WAITERS } from "@stillrun/engine"
 import type { FlowRegistryService } from "@stillrun/flow"
 import type { LedgerService, RecordWrite } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import type { ActiveRun, ActiveRuns } from "./active-runs.js"
-import { readRecord, TICK_LOCKS } from "./records.js"
+import { TICK_LOCKS } from "./records.js"
 
 /** The slots of a flow during one tick. */
 export class Slots {
@@ -27,9 +27,9 @@ export class Slots {
         runs = new Set(this.woken.flatMap((run) => (run.slot?.key === slot.key ? run.id : [])))
         // In this order, a ticket that is granted between the two reads is seen by one of them.
         for (const collection of [WAITERS, HOLDERS]) {
-          const query = { collection, prefix: `${queueOf(slot)}/`, limit: slot.limit }
-          for (const { value } of yield* this.ledger.read(this.ledger.store.readRecords(query)))
-            runs.add((value as TicketHolder).runId)
+          const query = { prefix: `${queueOf(slot)}/`, limit: slot.limit }
+          for (const { value } of yield* this.ledger.read(collection.read(this.ledger.store, query)))
+            runs.add(value.runId)
         }
         this.taken.set(slot.key, runs)
       }
@@ -60,14 +60,9 @@ export const roomUnder = (
   woken: ReadonlyArray<string>,
 ): Effect.Effect<RecordWrite | undefined, StoreUnavailable> =>
   Effect.gen(function* () {
-    const guard = yield* readRecord(ledger, TICK_LOCKS, ALL_FLOWS)
+    const guard = yield* ledger.read(TICK_LOCKS.get(ledger.store, ALL_FLOWS))
     const flows = new Set(registry.list().flatMap(({ flow }) => (flow.trigger ? flow.name : [])))
     const runs = (yield* Effect.forEach(flows, (flow) => activeRuns({ flow }))).flat()
     if (runs.filter(({ id, working }) => working || woken.includes(id)).length >= limit) return undefined
-    return {
-      collection: TICK_LOCKS,
-      key: ALL_FLOWS,
-      expect: guard?.version ?? null,
-      put: { version: ulid(), value: null },
-    }
+    return TICK_LOCKS.put(ALL_FLOWS, null, { expect: guard?.version ?? null })
   })

@@ -7,7 +7,6 @@ import { type Environment, heldBySettings, prepare, start } from "./environment.
 import {
   keyOf,
   outcomeWrite,
-  readRecord,
   SCHEDULES,
   type ScheduleRecord,
   type StoreFault,
@@ -47,7 +46,7 @@ export const fireTrigger =
       keyOf(record),
       Effect.gen(function* () {
         const { ledger } = env
-        if ((yield* readRecord(ledger, SCHEDULES, keyOf(record)))?.version !== version) return
+        if ((yield* ledger.read(SCHEDULES.get(ledger.store, keyOf(record))))?.version !== version) return
         const outcome = yield* tickTrigger(env, registered, {})
         if (/^(trigger|gate) failed|^the settings/.test(outcome.skipped ?? ""))
           ledger.warn(`Flow "${record.flow}": ${outcome.skipped}`)

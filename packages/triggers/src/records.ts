@@ -3,14 +3,22 @@
 //   ticks         what the last tick did, and the latest skips
 //   tick-locks    who is ticking now
 //   trigger-keys  for each item's key: its latest run, and how many before that were skipped or failed
-import { type CommitUnknown, type StoreUnavailable, ulid } from "@stillrun/core"
-import type { LedgerService, RecordWrite, StoredRecord } from "@stillrun/ledger"
-import * as Effect from "effect/Effect"
 
-export const SCHEDULES = "schedules"
-export const TICKS = "ticks"
-export const TICK_LOCKS = "tick-locks"
-export const TRIGGER_KEYS = "trigger-keys"
+import type { CommitUnknown, StoreUnavailable } from "@stillrun/core"
+import { type Collection, defineCollection, type LedgerService, objectWith, type RecordWrite } from "@stillrun/ledger"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+
+export const SCHEDULES: Collection<ScheduleRecord> = defineCollection(
+  "schedules",
+  objectWith<ScheduleRecord>("flow", "cron", "timeZone", "handledUntil"),
+)
+export const TICKS: Collection<TickRecord> = defineCollection("ticks", objectWith<TickRecord>("last", "skips"))
+export const TICK_LOCKS: Collection<string | null> = defineCollection("tick-locks", Schema.NullOr(Schema.String))
+export const TRIGGER_KEYS: Collection<{ readonly runId: string; readonly setbacks: number }> = defineCollection(
+  "trigger-keys",
+  Schema.Struct({ runId: Schema.String, setbacks: Schema.Number }),
+)
 
 const SKIPS_KEPT = 20
 
@@ -66,28 +74,9 @@ export interface ScheduleRecord extends Subject {
 /** The key of a flow's records. Names hold no control characters. */
 export const keyOf = ({ flow, repo = "" }: Subject): string => `${flow}\x1f${repo}`
 
-/** One record, if it exists. */
-export const readRecord = <Value>(
-  ledger: LedgerService,
-  collection: string,
-  key: string,
-): Effect.Effect<(StoredRecord & { readonly value: Value }) | undefined, StoreUnavailable> =>
-  Effect.map(
-    ledger.read(ledger.store.readRecords({ collection, keys: [key] })),
-    ([record]) => record as (StoredRecord & { readonly value: Value }) | undefined,
-  )
-
 /** The write that moves a schedule on, if it is still at `version`. */
-export const scheduleWrite = (
-  value: ScheduleRecord,
-  nextAt: number,
-  version: string | null | undefined,
-): RecordWrite => ({
-  collection: SCHEDULES,
-  key: keyOf(value),
-  expect: version,
-  put: { version: ulid(), value, dueAt: Number.isFinite(nextAt) ? nextAt : null },
-})
+export const scheduleWrite = (value: ScheduleRecord, nextAt: number, version: string | null | undefined): RecordWrite =>
+  SCHEDULES.put(keyOf(value), value, { expect: version, dueAt: Number.isFinite(nextAt) ? nextAt : null })
 
 /** The write that records what a tick did. */
 export const outcomeWrite = (
@@ -95,14 +84,14 @@ export const outcomeWrite = (
   subject: Subject,
   outcome: TickOutcome,
 ): Effect.Effect<RecordWrite, StoreUnavailable> =>
-  Effect.map(readRecord<TickRecord>(ledger, TICKS, keyOf(subject)), (before) => {
+  Effect.map(ledger.read(TICKS.get(ledger.store, keyOf(subject))), (before) => {
     const [at, { flow, repo }] = [ledger.now(), subject]
     const skip = outcome.skipped === undefined ? [] : [{ flow, repo, key: outcome.key, reason: outcome.skipped, at }]
     const value: TickRecord = {
       last: { ...outcome, at },
       skips: [...skip, ...(before?.value.skips ?? [])].slice(0, SKIPS_KEPT),
     }
-    return { collection: TICKS, key: keyOf(subject), put: { version: ulid(), value } }
+    return TICKS.put(keyOf(subject), value)
   })
 
 /** The outcome of a tick that did nothing, for this reason. */

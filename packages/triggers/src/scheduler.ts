@@ -1,4 +1,5 @@
 import type { InvalidInput } from "@stillrun/core"
+import { Job } from "@stillrun/engine"
 import { type AnyFlow, configDirOf, type RegisteredFlow, type Schedule } from "@stillrun/flow"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
@@ -65,7 +66,9 @@ export const makeScheduler = (
     const dir = configDirOf(yield* Effect.context<never>())
     const { worker, only } = engine.settings
     const fires = (flow: string): boolean => scheduled && worker && only?.includes(flow) !== false
-    const busy = new Set<Watched>()
+    const jobs = new Map<string, Job>()
+    const resting = new Set<Job>()
+    yield* Effect.addFinalizer(() => Effect.sync(() => [...jobs.values()].map((job) => job.stop())))
 
     const begin = (watched: Watched) =>
       Effect.gen(function* () {
@@ -73,16 +76,26 @@ export const makeScheduler = (
         if (!fires(watched.subject.flow)) return
         // The schedule counts from its registration. If the store is down now, the first round makes the record.
         yield* Effect.ignore(scheduleRecord(env, watched.subject, timetable, true))
-        const setBusy = (isBusy: boolean): void => void (isBusy ? busy.add(watched) : busy.delete(watched))
-        setBusy(true)
-        fork(watched.subject.flow, watch(env, watched, timetable, setBusy)).addObserver(() => setBusy(false))
+        const { flow } = watched.subject
+        const work = watch(env, watched, timetable, (rests) => void (rests ? resting.add(job) : resting.delete(job)))
+        const job: Job = new Job({ ledger, timers: engine, fork: (round) => fork(flow, round) }, work)
+        yield* stop(flow)
+        jobs.set(flow, job)
+        job.ask()
       })
-    const stop = (name: string) => Effect.sync(() => void fork(name, Effect.void))
+    const stop = (name: string) =>
+      Effect.sync(() => {
+        const job = jobs.get(name)
+        job?.stop()
+        if (job) resting.delete(job)
+        jobs.delete(name)
+        fork(name, Effect.void)
+      })
     const forget = (subject: Subject) =>
       fires(subject.flow)
         ? Effect.ignore(
             ledger.commit({
-              records: [SCHEDULES, TICKS].map((collection) => ({ collection, key: keyOf(subject), delete: true })),
+              records: [SCHEDULES, TICKS].map((collection) => collection.delete(keyOf(subject))),
             }),
           )
         : Effect.void
@@ -117,6 +130,6 @@ export const makeScheduler = (
         })
       },
       remove: (name) => Effect.andThen(stop(name), forget({ flow: name })),
-      ticking: () => busy.size,
+      ticking: () => [...jobs.values()].filter((job) => !job.idle && !resting.has(job)).length,
     }
   })

@@ -1,16 +1,7 @@
 import type { StoreUnavailable } from "@stillrun/core"
-import type { LedgerService } from "@stillrun/ledger"
+import type { Collection, LedgerService } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
-import {
-  keyOf,
-  SCHEDULES,
-  type ScheduleRecord,
-  type SkipRecord,
-  type Subject,
-  TICKS,
-  type TickRecord,
-  type TickResult,
-} from "./records.js"
+import { keyOf, SCHEDULES, type SkipRecord, type Subject, TICKS, type TickResult } from "./records.js"
 
 /** When a flow ticks, and what came of it. Times are epoch milliseconds. */
 export interface ScheduleStatus extends Subject {
@@ -53,16 +44,16 @@ export const readStatuses = (
 ): Effect.Effect<Array<ScheduleStatus>, StoreUnavailable> =>
   Effect.gen(function* () {
     const prefix = flow === undefined ? undefined : keyOf({ flow })
-    const read = (collection: string) =>
+    const read = <Value>(collection: Collection<Value>) =>
       Effect.map(
-        ledger.read(ledger.store.readRecords({ collection, prefix })),
+        ledger.read(collection.read(ledger.store, { prefix })),
         (found) => new Map(found.map((record) => [record.key, record])),
       )
     const [schedules, ticks] = [yield* read(SCHEDULES), yield* read(TICKS)]
     return [...new Set([...schedules.keys(), ...ticks.keys()])].sort().map((key) => {
       const [name = "", repo] = key.split("\x1f")
-      const { cron, timeZone } = (schedules.get(key)?.value ?? {}) as Partial<ScheduleRecord>
-      const { last, skips = [] } = (ticks.get(key)?.value ?? {}) as Partial<TickRecord>
+      const { cron, timeZone } = schedules.get(key)?.value ?? {}
+      const { last, skips = [] } = ticks.get(key)?.value ?? {}
       const status = {
         flow: name,
         ...(repo && { repo }),

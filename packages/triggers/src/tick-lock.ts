@@ -4,7 +4,7 @@ import { ulid } from "@stillrun/core"
 import { type LedgerService, realSleep } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import * as Scope from "effect/Scope"
-import { readRecord, type StoreFault, TICK_LOCKS } from "./records.js"
+import { type StoreFault, TICK_LOCKS } from "./records.js"
 
 /** Runs `tick` while no other tick with this key runs. */
 export type TickLock = <A, E>(key: string, tick: Effect.Effect<A, E>) => Effect.Effect<A, E | StoreFault>
@@ -20,34 +20,31 @@ export const makeTickLock = (ledger: LedgerService, lease: number): Effect.Effec
     )
     const turns = new Map<string, Effect.Semaphore>()
 
-    /** Gives the new version, if the lock was still at `expect`. */
+    /** Gives whether the lock was still at `expect`. */
     const write = (key: string, expect: string | null) =>
-      Effect.suspend(() => {
-        const put = { version: ulid(), value: holder }
-        return Effect.map(ledger.commit({ records: [{ collection: TICK_LOCKS, key, expect, put }] }), ({ ok }) =>
-          ok ? put.version : undefined,
-        )
-      })
+      Effect.suspend(() =>
+        Effect.map(ledger.commit({ records: [TICK_LOCKS.put(key, holder, { expect })] }), ({ ok }) => ok),
+      )
 
     const acquire = (key: string) =>
       Effect.gen(function* () {
         yield* Effect.uninterruptible(present)
         let watched = { version: "", since: 0 }
         for (let pause = 5; ; pause = Math.min(pause * 2, 500)) {
-          const lock = yield* readRecord<string>(ledger, TICK_LOCKS, key)
+          const lock = yield* ledger.read(TICK_LOCKS.get(ledger.store, key))
           if (lock && lock.version !== watched.version) watched = { version: lock.version, since: performance.now() }
           const isFree =
             lock === undefined ||
             lock.value === holder ||
             performance.now() - watched.since > lease ||
-            (presence !== undefined && (yield* presence.isGone(lock.value)))
+            (presence !== undefined && (yield* presence.isGone(lock.value ?? "")))
           if (isFree && (yield* write(key, lock?.version ?? null))) return
           yield* realSleep(pause)
         }
       })
 
     const ifHeld = (key: string, use: (version: string) => Effect.Effect<unknown, StoreFault>) =>
-      readRecord<string>(ledger, TICK_LOCKS, key).pipe(
+      ledger.read(TICK_LOCKS.get(ledger.store, key)).pipe(
         Effect.flatMap((lock) => (lock?.value === holder ? use(lock.version) : Effect.void)),
         Effect.ignore,
       )
@@ -60,7 +57,7 @@ export const makeTickLock = (ledger: LedgerService, lease: number): Effect.Effec
       )
     // An app that closes during an outage of the store does not wait for it to end.
     const release = (key: string) =>
-      ifHeld(key, (expect) => ledger.commit({ records: [{ collection: TICK_LOCKS, key, expect, delete: true }] })).pipe(
+      ifHeld(key, (expect) => ledger.commit({ records: [TICK_LOCKS.delete(key, expect)] })).pipe(
         Effect.raceFirst(realSleep(1000)),
         Effect.interruptible,
         Effect.forkDaemon,

@@ -1,19 +1,13 @@
-// One fiber for each schedule, so that a slow trigger delays no other flow. Every worker watches every schedule that it
+// One job for each schedule, so that a slow trigger delays no other flow. Every worker watches every schedule that it
 // has; the version of the schedule's record decides which of them takes a tick.
+
 import { describeError, type InvalidInput } from "@stillrun/core"
+import { DueAt } from "@stillrun/engine"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import type { Environment } from "./environment.js"
 import type { Due, Fire } from "./fire.js"
-import {
-  keyOf,
-  readRecord,
-  SCHEDULES,
-  type ScheduleRecord,
-  type StoreFault,
-  type Subject,
-  scheduleWrite,
-} from "./records.js"
+import { keyOf, SCHEDULES, type StoreFault, type Subject, scheduleWrite } from "./records.js"
 import type { Timetable } from "./timetable.js"
 
 /** How long a worker leaves a due tick to the one that the transport prefers. */
@@ -39,7 +33,7 @@ export const scheduleRecord = (
   Effect.gen(function* () {
     const { cron, timeZone } = timetable
     for (;;) {
-      const found = yield* readRecord<ScheduleRecord>(ledger, SCHEDULES, keyOf(subject))
+      const found = yield* ledger.read(SCHEDULES.get(ledger.store, keyOf(subject)))
       // During a deploy two workers may have different times. Each keeps to its own, and neither resets the other's.
       if (found && (!isNew || (found.value.cron === cron && found.value.timeZone === timeZone))) {
         return { record: { ...found.value, cron, timeZone }, version: found.version }
@@ -50,32 +44,22 @@ export const scheduleRecord = (
     }
   })
 
-/** Fires a schedule's ticks until it is interrupted or the app drains. `setBusy` hears when it begins and ends a wait. */
+/** The work of a schedule's job: it fires what is due, and says when to look again. `setResting` hears of long waits. */
 export function watch(
   env: Environment,
   { subject, timetable: current, fire }: Watched,
   first: Timetable,
-  setBusy: (busy: boolean) => void,
-): Effect.Effect<void> {
+  setResting: (resting: boolean) => void,
+): Effect.Effect<DueAt> {
   const { ledger, engine } = env
   const watchedSince = ledger.now()
   let timetable = first
   let isNew = true
 
-  const sleepUntil = (time: number) =>
-    Effect.async<void>((resume) => {
-      setBusy(false)
-      if (!Number.isFinite(time)) return
-      const ring = (): void => {
-        setBusy(true)
-        resume(Effect.void)
-      }
-      return Effect.sync(engine.at(time, ring))
-    })
   const rest: Due["rest"] = (effect) =>
-    Effect.sync(() => setBusy(false)).pipe(
+    Effect.sync(() => setResting(true)).pipe(
       Effect.andThen(Effect.ignore(effect)),
-      Effect.andThen(() => setBusy(true)),
+      Effect.andThen(() => setResting(false)),
     )
 
   const round = Effect.gen(function* () {
@@ -87,18 +71,16 @@ export function watch(
     isNew = false
     const isOwner = ledger.transport?.owns?.(subject.flow) ?? true
     const dueAt = timetable.next(record.handledUntil) + (isOwner ? 0 : LEFT_TO_OWNER)
-    if (dueAt > ledger.now()) return yield* sleepUntil(dueAt)
-    yield* fire({ timetable, record, version, watchedSince, rest })
+    if (dueAt <= ledger.now()) yield* fire({ timetable, record, version, watchedSince, rest })
+    return new DueAt(dueAt)
   })
 
   const afterFault = (cause: Cause.Cause<unknown>) =>
-    Effect.suspend(() => {
+    Effect.sync(() => {
       ledger.warn(`The schedule of "${subject.flow}" is tried again shortly: ${describeError(Cause.squash(cause))}`)
-      return sleepUntil(ledger.now() + AFTER_A_FAULT)
+      return new DueAt(ledger.now() + AFTER_A_FAULT)
     })
-  return Effect.whileLoop({
-    while: () => !engine.isDraining(),
-    body: () => Effect.catchAllCause(round, afterFault),
-    step() {},
-  })
+  return Effect.suspend(() =>
+    engine.isDraining() ? Effect.succeed(new DueAt(Number.POSITIVE_INFINITY)) : Effect.catchAllCause(round, afterFault),
+  )
 }

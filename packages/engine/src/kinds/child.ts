@@ -197,9 +197,7 @@ function refuseDeadlock(
 ): Effect.Effect<void, FlowMisuse> {
   return Effect.gen(function* () {
     const { store } = ledger
-    const holders = yield* ledger.persist(
-      store.readRecords({ collection: HOLDERS, prefix: `${queueOf(slot)}/`, limit: slot.limit }),
-    )
+    const holders = yield* ledger.persist(HOLDERS.read(store, { prefix: `${queueOf(slot)}/`, limit: slot.limit }))
     if (holders.length < slot.limit) return
     const others = new Set(holders.map(({ runId }) => runId))
     for (let runId: string | undefined = parent.id; runId !== undefined; ) {

@@ -23,7 +23,8 @@ const OVERRUNS = 3
 export const transactionWork =
   (run: HeldRun, { step }: Attempt, body: Effect.Effect<unknown, unknown>, startEntry: () => Entry): Work =>
   (context, done) => {
-    const { ledger, transactor, settings } = run.env
+    const { ledger, settings } = run.env
+    const { transactor } = ledger
     const name = stepName(step.ref)
     if (!transactor) {
       throw new FlowMisuse({

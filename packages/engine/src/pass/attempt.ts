@@ -1,12 +1,16 @@
 import { createHash } from "node:crypto"
 import { checkName, checkOneOf, EventSource, encodeValue, logTag, stepName } from "@stillrun/core"
 import type { AttemptContext, Outcome, Work, WorkRequest } from "@stillrun/flow"
-import { newEvent } from "@stillrun/ledger"
+import { type Collection, defineCollection, newEvent } from "@stillrun/ledger"
+import * as Schema from "effect/Schema"
 import type { HeldRun } from "./held-run.js"
 import type { Step } from "./step.js"
 
-/** The collection that indexes artifacts. A record's value is `{ eventId }`, and its `updatedAt` the time of writing. */
-export const ARTIFACTS = "artifacts"
+/** The index of artifacts. A record's `updatedAt` is the time of writing. */
+export const ARTIFACTS: Collection<{ readonly eventId: string }> = defineCollection(
+  "artifacts",
+  Schema.Struct({ eventId: Schema.String }),
+)
 
 const digest = (text: string, length: number) => createHash("sha256").update(text).digest("hex").slice(0, length)
 
@@ -104,11 +108,7 @@ export class Attempt {
     const version = held.countArtifact(node)
     const event = newEvent("artifact_written", { ...step.ref, version, value })
     const key = artifactPrefix(held.row.id, node) + String(version).padStart(10, "0")
-    const record = {
-      collection: ARTIFACTS,
-      key,
-      put: { version: event.id, value: { eventId: event.id }, runId: held.row.id },
-    }
+    const record = ARTIFACTS.put(key, { eventId: event.id }, { version: event.id, runId: held.row.id })
     held.journal.appendLater({ events: [{ ...event, source: "artifact" }], records: [record] })
     return version
   }

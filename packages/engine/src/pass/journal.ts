@@ -1,12 +1,11 @@
 // A run's way into the ledger, and the ledger's way into the run. One unit is in flight at a time, fenced by the epoch.
 // All events, the run's own included, reach the pass through `observe`, in the ledger's order and without gaps.
 import type { RunEvent } from "@stillrun/core"
-import type { RecordWrite, RunRow, Source, Unit, UnitResult } from "@stillrun/ledger"
+import type { RecordRef, RecordWrite, RunRow, Source, Unit, UnitResult } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import type { EngineEnv } from "../env.js"
 import type { History } from "../history/history.js"
 import { readEvents } from "../history/load.js"
-import type { RecordRef } from "../writes/end.js"
 import { type Entry, joinEntries, unitOf } from "../writes/entry.js"
 import type { RunClock } from "./run-clock.js"
 import type { Turns } from "./turns.js"

@@ -3,12 +3,20 @@
 //
 // A grant of a rate limit is held like a slot until its run has started, however long that takes, and stays taken for
 // one window after admission has seen it released. So the limit holds for starts, and not merely for grants.
-import { type Limit, ulid } from "@stillrun/core"
-import { type LedgerService, newEvent, type RecordWrite, type StoredRecord } from "@stillrun/ledger"
+import { type Collection, type LedgerService, newEvent, type RecordOf, type RecordWrite } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import type { EngineEnv } from "../env.js"
 import { CLOCK_SLACK } from "../pass/run-clock.js"
-import { ADMISSIONS, HOLDERS, LIMITS, type TicketHolder, WAITERS } from "../writes/tickets.js"
+import {
+  ADMISSIONS,
+  type AdmissionRequest,
+  HOLDERS,
+  LIMITS,
+  type Starts,
+  type TicketHolder,
+  WAITERS,
+} from "../writes/tickets.js"
+import { handleDue } from "./due-records.js"
 import { Job } from "./job.js"
 import { liveWorkers } from "./liveness.js"
 
@@ -17,49 +25,33 @@ const GRANTS_PER_COMMIT = 256
 /** After this long, admission looks whether anybody is there to use a grant of a rate limit. */
 const UNUSED_MILLIS = 5000
 
-/** When a rate limit saw how many starts, oldest first. */
-type Starts = ReadonlyArray<readonly [at: number, count: number]>
-
 /** The time in `Starts` of the grants that are still held. It is in no window's past, for a process of format 1 too. */
 const NOT_YET = 8.64e15
 
-/** The value of a record in `admissions`. One that waits for its `dueAt` has the time at which that was set. */
-type Request = Limit & { readonly setAt?: number }
+type Request = RecordOf<AdmissionRequest>
 
-const isDue = ({ dueAt, value }: StoredRecord, now: number): boolean =>
-  (dueAt ?? 0) <= now || ((value as Request).setAt ?? Number.POSITIVE_INFINITY) > now + CLOCK_SLACK
+/** Whether a fast clock put the request off. */
+const isEarly = ({ value }: Request, now: number): boolean =>
+  (value.setAt ?? Number.POSITIVE_INFINITY) > now + CLOCK_SLACK
 
 const countOf = (starts: Starts): number => starts.reduce((sum, [, count]) => sum + count, 0)
 
 /** The job that looks at every queue which has asked for it, and sets a timer for the next. */
 export function admissionJob(env: EngineEnv): Job {
   const { ledger } = env
-  let cancelTimer: (() => void) | undefined
-  const round = Effect.gen(function* () {
-    const query = { collection: ADMISSIONS, dueBy: Number.MAX_SAFE_INTEGER, limit: QUEUES_PER_ROUND }
-    const requests = yield* ledger.persist(ledger.store.readRecords(query))
-    const now = ledger.now()
-    const due = requests.filter((request) => isDue(request, now))
-    const next = requests.find((request) => !isDue(request, now))?.dueAt
-    cancelTimer?.()
-    cancelTimer = typeof next === "number" ? env.timers.at(next, job.ask) : undefined
-    yield* Effect.forEach(due, (request) => admit(ledger, request), { concurrency: "unbounded", discard: true })
-    if (due.length > 0) job.ask()
-  })
-  const job: Job = new Job(env, round)
-  return job
+  const handle = (request: Request) => admit(ledger, request)
+  const queues = { collection: ADMISSIONS, limit: QUEUES_PER_ROUND, read: ledger.persist, handle, isEarly }
+  return new Job(env, handleDue(ledger, queues))
 }
 
 /** Brings the requests that a fast clock put behind all others to the front. */
-export function hurryAdmissions(ledger: LedgerService, after?: StoredRecord): Effect.Effect<void, unknown> {
+export function hurryAdmissions(ledger: LedgerService, after?: Request): Effect.Effect<void, unknown> {
   return Effect.gen(function* () {
-    const page = yield* ledger.store.readRecords({ collection: ADMISSIONS, after, limit: 1000 })
+    const page = yield* ADMISSIONS.read(ledger.store, { after, limit: 1000 })
     const now = ledger.now()
-    const hurry = ({ key, version, value }: StoredRecord) =>
-      ledger.commit({
-        records: [{ collection: ADMISSIONS, key, expect: version, put: { version: ulid(), value, dueAt: now } }],
-      })
-    const late = page.filter((request) => isDue(request, now) && (request.dueAt ?? 0) > now + CLOCK_SLACK)
+    const hurry = ({ key, version, value }: Request) =>
+      ledger.commit({ records: [ADMISSIONS.put(key, value, { expect: version, dueAt: now })] })
+    const late = page.filter((request) => isEarly(request, now) && (request.dueAt ?? 0) > now + CLOCK_SLACK)
     yield* Effect.forEach(late, hurry, { concurrency: "unbounded", discard: true })
     if (page.length > 0) yield* hurryAdmissions(ledger, page.at(-1))
   })
@@ -75,35 +67,32 @@ function startsInWindow(known: Starts, held: number, per: number, now: number): 
   return released > 0 ? [...recent, [now, released]] : recent
 }
 
-function admit(ledger: LedgerService, request: StoredRecord): Effect.Effect<unknown, unknown> {
+function admit(ledger: LedgerService, request: Request): Effect.Effect<unknown, unknown> {
   return Effect.gen(function* () {
     const { key } = request
-    const { limit, per } = request.value as Limit
-    const members = (collection: string, limit: number | undefined) =>
+    const { limit, per } = request.value
+    const members = (collection: Collection<TicketHolder>, limit: number | undefined) =>
       limit === undefined || limit > 0
-        ? ledger.persist(ledger.store.readRecords({ collection, prefix: `${key}/`, limit }))
+        ? ledger.persist(collection.read(ledger.store, { prefix: `${key}/`, limit }))
         : Effect.succeed([])
     // The lock is read first, so that a grant between these reads fails the commit below.
-    const [lock] = yield* ledger.persist(ledger.store.readRecords({ collection: LIMITS, keys: [key] }))
+    const lock = yield* ledger.persist(LIMITS.get(ledger.store, key))
     const holders = yield* members(HOLDERS, per === undefined ? limit : undefined)
     const now = ledger.now()
-    const known = (lock?.value ?? []) as Starts
+    const known = lock?.value ?? []
     const recent = per === undefined ? [] : startsInWindow(known, holders.length, per, now)
     const granted = yield* members(WAITERS, Math.min(limit - holders.length - countOf(recent), GRANTS_PER_COMMIT))
     const held = holders.length + granted.length
     const starts: Starts = per === undefined || held === 0 ? recent : [...recent, [NOT_YET, held]]
-    const locked = { collection: LIMITS, key, expect: lock?.version ?? null }
-    const lockWrite = { ...locked, put: { version: ulid(), value: starts } }
 
     const lockChanges = held + recent.length > 0 && JSON.stringify(starts) !== JSON.stringify(known)
     if (granted.length > 0 || lockChanges) {
-      const records: Array<RecordWrite> = [lockWrite]
+      const records: Array<RecordWrite> = [LIMITS.put(key, starts, { expect: lock?.version ?? null })]
       for (const { key, value, runId, version } of granted) {
-        records.push({ collection: WAITERS, key, expect: version, delete: true })
-        records.push({ collection: HOLDERS, key, put: { version, value, runId } })
+        records.push(WAITERS.delete(key, version), HOLDERS.put(key, value, { version, runId }))
       }
       const runs = granted.map(({ value }) => {
-        const { runId, ticket } = value as TicketHolder
+        const { runId, ticket } = value
         return { id: runId, optional: true, events: [newEvent("slot_granted", { ticket })], wake: true }
       })
       const result = yield* ledger.commit({ runs, records })
@@ -119,16 +108,12 @@ function admit(ledger: LedgerService, request: StoredRecord): Effect.Effect<unkn
       lookAgain = Math.min(lookAgain, now + Math.max(UNUSED_MILLIS, now - youngest))
     }
     // If the queue has asked again meanwhile, this is refused and the next round looks at it.
-    const answered = { collection: ADMISSIONS, key, expect: request.version }
-    const records: Array<RecordWrite> = [
+    const records = [
       Number.isFinite(lookAgain)
-        ? {
-            ...answered,
-            put: { version: ulid(), value: { ...(request.value as Request), setAt: now }, dueAt: lookAgain },
-          }
-        : { ...answered, delete: true },
+        ? ADMISSIONS.put(key, { ...request.value, setAt: now }, { expect: request.version, dueAt: lookAgain })
+        : ADMISSIONS.delete(key, request.version),
     ]
-    if (lock && held + recent.length === 0) records.push({ ...locked, delete: true })
+    if (lock && held + recent.length === 0) records.push(LIMITS.delete(key, lock.version))
     yield* ledger.commit({ records })
   })
 }
@@ -137,16 +122,19 @@ function admit(ledger: LedgerService, request: StoredRecord): Effect.Effect<unkn
  * Takes grants of a rate limit from the runs that no live worker can execute, which would otherwise stop every other
  * run with that key. Such a run queues again when it has a worker. Gives whether any was taken.
  */
-function takeBack(ledger: LedgerService, grants: ReadonlyArray<StoredRecord>): Effect.Effect<boolean, unknown> {
+function takeBack(
+  ledger: LedgerService,
+  grants: ReadonlyArray<RecordOf<TicketHolder>>,
+): Effect.Effect<boolean, unknown> {
   return Effect.gen(function* () {
     const flows = (yield* ledger.persist(liveWorkers(ledger))).flatMap((worker) => worker.flows)
-    const ids = [...new Set(grants.map(({ value }) => (value as TicketHolder).runId))]
+    const ids = [...new Set(grants.map(({ value }) => value.runId))]
     const { runs } = yield* ledger.persist(ledger.store.queryRuns({ ids, limit: ids.length }))
     const rows = new Map(runs.map((row) => [row.id, row]))
     const units = grants.flatMap(({ key, value, version }) => {
-      const { runId: id, ticket } = value as TicketHolder
+      const { runId: id, ticket } = value
       const row = rows.get(id)
-      const records = [{ collection: HOLDERS, key, expect: version, delete: true }]
+      const records = [HOLDERS.delete(key, version)]
       // A process of format 1 that ends a run leaves its grant behind.
       if (!row || row.finishedAt !== null) return [{ records }]
       const hasWorker = flows.some(({ name, version }) => name === row.flow && version === row.version)

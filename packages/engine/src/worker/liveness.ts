@@ -2,7 +2,16 @@
 // a record stale deletes it, which its worker notices at its next beat; runs held under an id with no record are freed.
 import { hostname } from "node:os"
 import { ulid } from "@stillrun/core"
-import { type LedgerService, newEvent, type RunRow, type StoredRecord, type StoreError } from "@stillrun/ledger"
+import {
+  type Collection,
+  defineCollection,
+  type LedgerService,
+  newEvent,
+  objectWith,
+  type RecordOf,
+  type RunRow,
+  type StoreError,
+} from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
@@ -10,8 +19,10 @@ import type { EngineEnv } from "../env.js"
 import { runnableFlows } from "../settings.js"
 import { unitOf } from "../writes/entry.js"
 
-/** The collection with a record for each worker, under its id. */
-export const WORKERS = "workers"
+type Heartbeat = Omit<WorkerInfo, "id" | "seenAt">
+
+/** A record for each worker, under its id. */
+export const WORKERS: Collection<Heartbeat> = defineCollection("workers", objectWith<Heartbeat>("lease", "flows"))
 
 /** What a worker says of itself. */
 export interface WorkerInfo {
@@ -33,8 +44,8 @@ export interface WorkerInfo {
 /** The suffix tells the database that the worker knows format 2. It gives no run to an id that is a bare ULID. */
 const newWorkerId = (): string => `${ulid()}-2`
 
-const infoOf = ({ key, value, updatedAt }: StoredRecord): WorkerInfo => ({
-  ...(value as WorkerInfo),
+const infoOf = ({ key, value, updatedAt }: RecordOf<Heartbeat>): WorkerInfo => ({
+  ...value,
   id: key,
   seenAt: updatedAt,
 })
@@ -43,7 +54,7 @@ function survey(ledger: LedgerService) {
   return Effect.gen(function* () {
     // The time comes first: a slow read must not make a fresh record look old.
     const now = yield* ledger.time
-    const records = yield* ledger.store.readRecords({ collection: WORKERS })
+    const records = yield* WORKERS.read(ledger.store)
     return yield* Effect.forEach(records, (record) =>
       Effect.map(ledger.store.presence?.isGone(record.key) ?? Effect.succeed(false), (gone) => {
         // A last heartbeat in the future was stamped by a clock that has been set back since.
@@ -132,13 +143,13 @@ export class Liveness {
       flows,
       ...this.load(),
     }
-    const put = { version: ulid(), value }
-    const unit = { records: [{ collection: WORKERS, key: this.id, expect: this.version, put }] }
+    const version = ulid()
+    const unit = { records: [WORKERS.put(this.id, value, { version, expect: this.version })] }
     const sent = { own: performance.now(), wall: Date.now() }
     const stored = yield* Effect.async<boolean>((resume) =>
       ledger.submit({ take: () => unit, done: ({ ok }) => resume(Effect.succeed(ok)) }),
     )
-    this.version = stored ? put.version : null
+    this.version = stored ? version : null
     if (stored) {
       this.sent = sent
       for (const next of this.afterBeat.splice(0)) next()
@@ -162,13 +173,13 @@ export class Liveness {
       const dead = workers.filter(({ record, gone, silent }) => record.key !== this.id && (gone || (silent && trusted)))
       for (const { record } of dead) {
         yield* ledger.commit({
-          records: [{ collection: WORKERS, key: record.key, expect: record.version, delete: true }],
+          records: [WORKERS.delete(record.key, record.version)],
         })
       }
       if (dead.length === 0 && !thorough) return
       // A worker writes its record before it claims, so the holders are read before the records.
       const holders = (yield* ledger.store.holders).filter((holder) => holder !== this.id)
-      const alive = holders.length === 0 ? [] : yield* ledger.store.readRecords({ collection: WORKERS, keys: holders })
+      const alive = holders.length === 0 ? [] : yield* WORKERS.read(ledger.store, { keys: holders })
       for (const worker of holders.filter((holder) => !alive.some(({ key }) => key === holder))) {
         for (;;) {
           const { runs } = yield* ledger.store.queryRuns({ worker, limit: 500 })
@@ -185,7 +196,7 @@ export class Liveness {
   readonly retire: Effect.Effect<void> = Effect.suspend(() => {
     this.version = null
     this.env.ledger.submit({
-      take: () => ({ records: [{ collection: WORKERS, key: this.id, delete: true }] }),
+      take: () => ({ records: [WORKERS.delete(this.id)] }),
       done() {},
     })
     return this.leavePresence

@@ -2,7 +2,7 @@ import * as Workflow from "@effect/workflow/Workflow"
 import { type Encoded, makeUnsafe, type WorkflowEngine } from "@effect/workflow/WorkflowEngine"
 import { encodeValue, isEnded, type PlainError, type RunEvent, type StepFailed } from "@stillrun/core"
 import { type AnyFlow, FlowRegistry, hashOf, requestStep } from "@stillrun/flow"
-import { Ledger, newEvent } from "@stillrun/ledger"
+import { defineCollection, Ledger, newEvent } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as FiberId from "effect/FiberId"
@@ -15,6 +15,9 @@ import { resumeWrite } from "../writes/resume.js"
 import { asFlow, DECLARED_ERROR } from "./as-flow.js"
 import { defectOf, saveExit } from "./exits.js"
 import { activityExecute, deferredResult, scheduleClock, signalOf } from "./inside.js"
+
+/** The deferreds that are done, of which each is done once. */
+const DEFERREDS = defineCollection("deferreds", Schema.Null)
 
 type Result = Workflow.Result<unknown, unknown>
 
@@ -101,12 +104,11 @@ export const makeWorkflowEngine = (
           if (deferredName.startsWith("raceAll/") || (exit._tag === "Failure" && Exit.isInterrupted(exit))) return
           const value = encodeValue(saveExit(exit), `The result of deferred "${deferredName}"`, engine.settings.limits)
           const event = newEvent("signal_received", { name: signalOf(deferredName), value })
-          const once = {
-            collection: "deferreds",
-            key: hashOf(`${id}\x1f${deferredName}`),
+          const once = DEFERREDS.put(hashOf(`${id}\x1f${deferredName}`), null, {
             expect: null,
-            put: { version: event.id, value: null, runId: id },
-          }
+            version: event.id,
+            runId: id,
+          })
           yield* ledger.commit({
             runs: [{ id, expect: { ended: false }, events: [event], wake: true }],
             records: [once],

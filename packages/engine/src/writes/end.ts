@@ -1,6 +1,15 @@
-import { type Payload, type RunError, type RunStatus, type StepRef, statusAfter, ulid } from "@stillrun/core"
+import { type Payload, type RunError, type RunStatus, type StepRef, statusAfter } from "@stillrun/core"
 import { closeDecision, DECISIONS, type Decision } from "@stillrun/decision"
-import { type NewEvent, newEvent, type RecordWrite, type RunRow, type RunWrite } from "@stillrun/ledger"
+import {
+  defineCollection,
+  type NewEvent,
+  newEvent,
+  type RecordRef,
+  type RecordWrite,
+  type RunRow,
+  type RunWrite,
+} from "@stillrun/ledger"
+import * as Schema from "effect/Schema"
 import type { History } from "../history/history.js"
 import { type Entry, joinEntries } from "./entry.js"
 import { leaveQueue } from "./tickets.js"
@@ -28,27 +37,21 @@ export const cancelWrite = (id: string, payload: Payload<"run_cancel_requested">
   wake: true,
 })
 
-/** A record, by its place. */
-export type RecordRef = Pick<RecordWrite, "collection" | "key">
-
 /**
  * Changes with each write that a run's last commit must not miss. Under a flood of signals that commit cannot wait
  * for a moment in which it has seen every event, so it checks this record.
  */
-const interruptionsOf = (runId: string): RecordRef => ({ collection: "interruptions", key: runId })
+const INTERRUPTIONS = defineCollection("interruptions", Schema.Null)
 
 /** Goes with a cancel, and with the attachment of another parent. */
-export const interrupt = (runId: string): RecordWrite => ({
-  ...interruptionsOf(runId),
-  put: { version: ulid(), value: null, runId },
-})
+export const interrupt = (runId: string): RecordWrite => INTERRUPTIONS.put(runId, null, { runId })
 
 /** The record that changes when the decision is answered. */
-export const recordOfDecision = ({ id }: Decision): RecordRef => ({ collection: DECISIONS, key: id })
+export const recordOfDecision = ({ id }: Decision): RecordRef => DECISIONS.at(id)
 
 /** The records that outsiders change when they write something that the run's last commit depends on. */
 export const endDependsOn = (history: History, runId: string): Array<RecordRef> => [
-  interruptionsOf(runId),
+  INTERRUPTIONS.at(runId),
   ...[...history.steps.open].flatMap(({ decision }) => (decision ? [recordOfDecision(decision)] : [])),
 ]
 

@@ -3,35 +3,31 @@
 //   <origin>         { undone }          from when that generation begins to compensate
 //   <origin>/<fork>  { steps, undone? }  what a fork inherited from it. It lives as long as the fork
 // A source writes the first and then looks for the second. A fork's launch and its resume expect the first unchanged.
-import { RunCompensated, type StoreUnavailable, ulid } from "@stillrun/core"
-import { type LedgerService, newEvent, type RecordWrite, type StoredRecord } from "@stillrun/ledger"
+
+import { RunCompensated, type StoreUnavailable } from "@stillrun/core"
+import { defineCollection, type LedgerService, newEvent, type RecordOf, type RecordWrite } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
 import { refOf, type SavedStep } from "../history/saved-steps.js"
 
-const INHERITANCE = "inheritance"
 const PAGE = 100
 
-interface Inherited {
-  readonly steps?: ReadonlyArray<string>
-  readonly undone?: ReadonlyArray<string>
-}
+const Keys = Schema.optional(Schema.Array(Schema.String))
+const Inherited = Schema.Struct({ steps: Keys, undone: Keys })
+const INHERITANCE = defineCollection("inheritance", Inherited)
+
+type InheritanceRecord = RecordOf<typeof Inherited.Type>
 
 /** The keys of inherited steps, by their origin. */
 export type Origins = ReadonlyMap<string, ReadonlyArray<string>>
 
-const put = (key: string, runId: string | null, value: Inherited): RecordWrite => ({
-  collection: INHERITANCE,
-  key,
-  put: { version: ulid(), value, runId },
-})
-
 /** Goes with a run's `run_compensating`. */
 export const beginUndoing = (runId: string, origin: string, steps: ReadonlyArray<SavedStep>): RecordWrite =>
-  put(origin, runId, { undone: steps.map(({ key }) => key) })
+  INHERITANCE.put(origin, { undone: steps.map(({ key }) => key) }, { runId })
 
 /** Goes with a fork's launch. */
 export const inherit = (forkId: string, origins: Origins): Array<RecordWrite> =>
-  [...origins].map(([origin, steps]) => put(`${origin}/${forkId}`, forkId, { steps }))
+  [...origins].map(([origin, steps]) => INHERITANCE.put(`${origin}/${forkId}`, { steps }, { runId: forkId }))
 
 /** Refuses to keep these steps of a run if one has been undone. Else it gives the conditions under which that stays so. */
 export const checkInheritance = (
@@ -43,8 +39,8 @@ export const checkInheritance = (
     const conditions: Array<RecordWrite> = []
     for (const [origin, steps] of origins) {
       const keys = [origin, `${origin}/${runId}`]
-      const records = yield* ledger.read(ledger.store.readRecords({ collection: INHERITANCE, keys }))
-      const undone = new Set(records.flatMap(({ value }) => (value as Inherited).undone ?? []))
+      const records = yield* ledger.read(INHERITANCE.read(ledger.store, { keys }))
+      const undone = new Set(records.flatMap(({ value }) => value.undone ?? []))
       const step = steps.find((key) => undone.has(key))?.replace("\x1f", "/")
       if (step !== undefined) {
         const message = `Step "${step}" of run ${runId} is compensated by the run that did it, so its saved result is no longer true. Launch a new run, or fork from before that step.`
@@ -52,7 +48,7 @@ export const checkInheritance = (
       }
       for (const key of keys) {
         const expect = records.find((record) => record.key === key)?.version ?? null
-        conditions.push({ collection: INHERITANCE, key, expect })
+        conditions.push(INHERITANCE.check(key, expect))
       }
     }
     return conditions
@@ -66,8 +62,8 @@ export const wasWarned = (
 ): Effect.Effect<boolean, StoreUnavailable> =>
   Effect.exists(origins.keys(), (origin) =>
     Effect.map(
-      ledger.read(ledger.store.readRecords({ collection: INHERITANCE, keys: [`${origin}/${forkId}`] })),
-      ([record]) => (record?.value as Inherited | undefined)?.undone !== undefined,
+      ledger.read(INHERITANCE.read(ledger.store, { keys: [`${origin}/${forkId}`] })),
+      ([record]) => record?.value.undone !== undefined,
     ),
   )
 
@@ -80,20 +76,19 @@ export const warnForks = (
 ): Effect.Effect<void> =>
   Effect.gen(function* () {
     const owing = new Map(steps.map((step) => [step.key, step]))
-    const warn = ({ key, version, runId, value }: StoredRecord) => {
-      const inherited = value as Inherited
+    const warn = ({ key, version, runId, value: inherited }: InheritanceRecord) => {
       const undone = inherited.steps?.filter((step) => owing.has(step)) ?? []
       const first = owing.get(undone[0] ?? "")
       if (!first || inherited.undone || runId === null) return Effect.void
       const events = [newEvent("source_compensating", { ...refOf(first.ref), run })]
       return ledger.commit({
         runs: [{ id: runId, optional: true, expect: { ended: false }, events, wake: true }],
-        records: [{ ...put(key, runId, { ...inherited, undone }), expect: version }],
+        records: [INHERITANCE.put(key, { ...inherited, undone }, { runId, expect: version })],
       })
     }
-    for (let after: StoredRecord | undefined; ; ) {
-      const query = { collection: INHERITANCE, prefix: `${origin}/`, after, limit: PAGE }
-      const page: ReadonlyArray<StoredRecord> = yield* ledger.persist(ledger.store.readRecords(query))
+    for (let after: InheritanceRecord | undefined; ; ) {
+      const query = { prefix: `${origin}/`, after, limit: PAGE }
+      const page: ReadonlyArray<InheritanceRecord> = yield* ledger.persist(INHERITANCE.read(ledger.store, query))
       // A commit gives up only after the store's timeout, and a repeat changes nothing.
       yield* Effect.forEach(page, (record) => Effect.eventually(warn(record)), { concurrency: "unbounded" })
       if (page.length < PAGE) return

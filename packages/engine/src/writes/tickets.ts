@@ -4,25 +4,36 @@
 //   admissions  "this queue needs a look", from `dueAt` on
 //   limits      the lock that admissions take, and a rate limit's recent starts
 // Joining and leaving are unconditional writes, so they never contend. Only admission (worker/admission.ts) does.
+
 import { createHash } from "node:crypto"
-import { type Limit, type Payload, type StepRef, ulid } from "@stillrun/core"
-import { newEvent, type RecordWrite } from "@stillrun/ledger"
+import { Limit, type Payload, StepRef, ulid } from "@stillrun/core"
+import { type Collection, defineCollection, newEvent, type RecordWrite } from "@stillrun/ledger"
+import * as Schema from "effect/Schema"
 import type { Entry } from "./entry.js"
 
-export const WAITERS = "waiters"
-export const HOLDERS = "holders"
-export const ADMISSIONS = "admissions"
-export const LIMITS = "limits"
+const Holder = Schema.Struct({ runId: Schema.String, ticket: Schema.String, step: Schema.optional(StepRef) })
+
+export type TicketHolder = typeof Holder.Type
+
+/** When a rate limit saw how many starts, oldest first. */
+export type Starts = ReadonlyArray<readonly [at: number, count: number]>
+
+/** One that waits for its `dueAt` has the time at which that was set. */
+export type AdmissionRequest = Limit & { readonly setAt?: number | undefined }
+
+export const WAITERS: Collection<TicketHolder> = defineCollection("waiters", Holder)
+export const HOLDERS: Collection<TicketHolder> = defineCollection("holders", Holder)
+export const ADMISSIONS: Collection<AdmissionRequest> = defineCollection(
+  "admissions",
+  Schema.Struct({ ...Limit.fields, setAt: Schema.optional(Schema.Number) }),
+)
+export const LIMITS: Collection<Starts> = defineCollection(
+  "limits",
+  Schema.Array(Schema.Tuple(Schema.Number, Schema.Number)),
+)
 
 /** A place in the queue of a limit, for the run itself or for one of its steps. */
 export type Ticket = Payload<"slot_requested">
-
-/** The value of a record in `waiters` or `holders`. */
-export interface TicketHolder {
-  readonly runId: string
-  readonly ticket: string
-  readonly step?: StepRef | undefined
-}
 
 /** A limit's key in `admissions` and `limits`. With a slash, it starts the keys of its waiters and holders. */
 export const queueOf = ({ key, per }: Pick<Limit, "key" | "per">): string =>
@@ -40,29 +51,18 @@ export function newTicket(
   return { ticket: `${rank}-${ulid()}`, ...limit, step: place.step }
 }
 
-const askForAdmission = ({ key, limit, per }: Ticket, now: number): RecordWrite => ({
-  collection: ADMISSIONS,
-  key: queueOf({ key, per }),
-  put: { version: ulid(), value: { key, limit, per }, dueAt: now },
-})
+const askForAdmission = ({ key, limit, per }: Ticket, now: number): RecordWrite =>
+  ADMISSIONS.put(queueOf({ key, per }), { key, limit, per }, { dueAt: now })
 
 export function joinQueue(runId: string, ticket: Ticket, now: number): Entry {
-  const value: TicketHolder = { runId, ticket: ticket.ticket, step: ticket.step }
-  const waiter = {
-    collection: WAITERS,
-    key: `${queueOf(ticket)}/${ticket.ticket}`,
-    put: { version: "1", value, runId },
-  }
+  const holder = { runId, ticket: ticket.ticket, step: ticket.step }
+  const waiter = WAITERS.put(`${queueOf(ticket)}/${ticket.ticket}`, holder, { version: "1", runId })
   return { events: [newEvent("slot_requested", ticket)], records: [waiter, askForAdmission(ticket, now)] }
 }
 
 /** Right whether or not the ticket has been granted meanwhile. */
 export function leaveQueue(ticket: Ticket, now: number): Entry {
   const key = `${queueOf(ticket)}/${ticket.ticket}`
-  const records: Array<RecordWrite> = [
-    { collection: WAITERS, key, delete: true },
-    { collection: HOLDERS, key, delete: true },
-    askForAdmission(ticket, now),
-  ]
+  const records = [WAITERS.delete(key), HOLDERS.delete(key), askForAdmission(ticket, now)]
   return { events: [newEvent("slot_released", { ticket: ticket.ticket })], records }
 }

@@ -22,7 +22,7 @@ export const runPipeline = (run: PipelinesService["run"]): Tool =>
         const isDefault = place.instance === DEFAULT_INSTANCE
         // Where there are tenants, a caller who forgot to say whose call it is must not land in the host's own instance.
         const isUnclear = isDefault
-          ? !namesInstance && (yield* records.read({ collection: INSTANCES, limit: 1 })).length > 0
+          ? !namesInstance && (yield* records.read(INSTANCES, { limit: 1 })).length > 0
           : place.owner === undefined
         if (isUnclear) return yield* Effect.fail(refusal("run_pipeline needs an owner and an instance in its context."))
         const scope = isDefault ? { owner: place.owner } : place

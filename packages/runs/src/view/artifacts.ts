@@ -25,7 +25,7 @@ function index(parts: Parts, id: string, node: string, query: (prefix: string) =
   return Effect.gen(function* () {
     yield* findRow(parts, id)
     const narrowed = yield* checked(() => query(artifactPrefix(id, checkName("A node", node))))
-    return yield* parts.ledger.read(parts.ledger.store.readRecords({ collection: ARTIFACTS, ...narrowed }))
+    return yield* parts.ledger.read(ARTIFACTS.read(parts.ledger.store, narrowed))
   })
 }
 
@@ -50,7 +50,7 @@ export function artifact(
         ? { prefix, reverse: true, limit: 1 }
         : { keys: [prefix + String(checkInteger("An artifact's version", version, 0)).padStart(10, "0")] },
     )
-    const eventId = (record?.value as { eventId: string } | undefined)?.eventId
+    const eventId = record?.value.eventId
     const [event] = eventId === undefined ? [] : yield* read(store.queryEvents({ runId: id, id: eventId, limit: 1 }))
     if (record && event) return { ...versionOf(record), value: decodeValue(event.payload.value) }
     const message = `The step ${quote(node)} of the run ${quote(id)} has no artifact${version === undefined ? "" : ` of version ${version}`}.`

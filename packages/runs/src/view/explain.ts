@@ -1,6 +1,6 @@
 import { type Explanation, explain as explainSnapshot, type RunHeader, type SlotTicket } from "@stillrun/core"
 import { listDecisions, toolSessionOf } from "@stillrun/decision"
-import { HOLDERS, liveWorkers, queueOf, type TicketHolder } from "@stillrun/engine"
+import { HOLDERS, liveWorkers, queueOf } from "@stillrun/engine"
 import * as Effect from "effect/Effect"
 import type { Parts, ReadError } from "../parts.js"
 import { findDeadlock } from "./deadlock.js"
@@ -29,12 +29,12 @@ export function explain(parts: Parts, id: string): Effect.Effect<Explanation, Re
   /** A run's id for each slot that it holds. */
   const holdersOf = (slot: SlotTicket) =>
     Effect.gen(function* () {
-      const query = { collection: HOLDERS, prefix: `${queueOf(slot)}/`, limit: HOLDERS_READ }
+      const query = { prefix: `${queueOf(slot)}/`, limit: HOLDERS_READ }
       if (!byKey.has(slot.key)) {
-        const records = yield* ledger.read(ledger.store.readRecords(query))
+        const records = yield* ledger.read(HOLDERS.read(ledger.store, query))
         byKey.set(
           slot.key,
-          records.map(({ value }) => (value as TicketHolder).runId),
+          records.map(({ value }) => value.runId),
         )
       }
       return byKey.get(slot.key) ?? []
