@@ -148,7 +148,9 @@ onEachStore("the boundary for users' data", (fresh, kind) => {
 it("is crossed by what the recorder writes, to the ledger and to its spool", async () => {
   const path = await freshFile()
   const record = (what: string) =>
-    Effect.flatMap(Recorder, (recorder) => recorder.record({ kind: "note", payload: { name: what } }))
+    Effect.flatMap(Recorder, (recorder) =>
+      recorder.record({ kind: "note", source: "observed", payload: { name: what } }),
+    )
   const recorder = Effect.gen(function* () {
     yield* record(mark("recorded"))
     return yield* Recorder
