@@ -11,7 +11,7 @@ const dist = fileURLToPath(new URL("dist", import.meta.url))
 // Most suites wait on child processes and timers, so two overlap well even on two cores.
 const workers = Math.max(2, availableParallelism() - 1)
 
-const isLong = ({ moduleId }: TestSpecification) => /chaos|kills|examples|story|ownership/.test(moduleId)
+const isLong = ({ moduleId }: TestSpecification) => /chaos|kills|examples|story|ownership|simulator/.test(moduleId)
 
 /** A long suite that started last would run on alone. */
 class LongestFirst extends BaseSequencer {

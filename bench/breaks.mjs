@@ -6,7 +6,10 @@ import { fileURLToPath } from "node:url"
 import { parseArgs } from "node:util"
 import { loadSimulator } from "../test/simulator/bundle.mjs"
 
-/** `find` must stand exactly once in `file`. When the engine changes, aim it again at the line that does the same job. */
+/**
+ * `find` must stand exactly once in `file`. When the engine changes, aim it again at the line that does the same job.
+ * `needs` only saves time: it passes over the seeds whose story, as JSON, lacks what the break is about.
+ */
 const BREAKS = {
   "ignores the epoch": {
     file: "sql/src/plan.ts",
@@ -18,24 +21,28 @@ const BREAKS = {
     file: "ledger/src/ledger-writer.ts",
     find: "item.lost = true",
     replace: "item.lost = false",
+    needs: /"lostReply"[^}]*"stored"/,
     rule: /one outcome|stored once/,
   },
   "starts a step after its lease ran out": {
     file: "engine/src/worker/worker.ts",
     find: "if (this.liveness.leased) return true",
     replace: "return true",
+    needs: /"workers".*"freeze"[^}]*5500/,
     rule: /never runs again|atMostOnce|concurrency/,
   },
   "runs an atMostOnce step again": {
     file: "engine/src/kinds/work.ts",
     find: "request.atMostOnce && saved?.begun",
     replace: "false",
+    needs: /"takes":(300|1500)[^}]*"atMostOnce".*"(restart|crashAtCommit)"/,
     rule: /atMostOnce|one yes/,
   },
   "gives each attempt its own idempotency key": {
     file: "engine/src/pass/attempt.ts",
     find: "this.held.history.origin",
     replace: "this.held.history.origin + this.number",
+    needs: /"fails"[^}]*"attempts"/,
     rule: /idempotency key/,
   },
   "replays outcomes newest first": {
@@ -48,12 +55,14 @@ const BREAKS = {
     file: "engine/src/pass/ending.ts",
     find: "steps.toReversed()",
     replace: "[...steps]",
+    needs: /"compensate".*"compensate".*"cancel"/,
     rule: /newest first/,
   },
   "undoes what a fork inherited": {
     file: "engine/src/pass/compensations.ts",
     find: "!outcome.payload.inherited &&",
     replace: "",
+    needs: /"compensate".*"fork"/,
     rule: /only its own steps/,
   },
   "lets a cancel lose to the flow's return": {
@@ -66,36 +75,42 @@ const BREAKS = {
     file: "engine/src/writes/end.ts",
     find: "of history.steps.children",
     replace: "of []",
+    needs: /"child".*"cancel"/,
     rule: /outlives its parent/,
   },
   "does not wake the parent of an ended child": {
     file: "engine/src/writes/end.ts",
     find: "childEnded(row.id, end))],\n    wake: true",
     replace: "childEnded(row.id, end))],\n    wake: false",
+    needs: /"parkFor":0.*"child"/,
     rule: /waits for ever/,
   },
   "evicts a run without its timer": {
     file: "engine/src/pass/pass.ts",
     find: "dueAt: Number.isFinite(dueAt) ? dueAt : null",
     replace: "dueAt: null",
+    needs: /"parkFor":0.*"sleep"/,
     rule: /waits for ever/,
   },
   "lets a timeout beat a signal that came in time": {
     file: "engine/src/pass/waits.ts",
     find: "return signalled.at < first.at ||",
     replace: "return false ||",
+    needs: /"op":"signal"[^}]*"millis".*"(restart|outage|freeze)"/,
     rule: /each signal/,
   },
   "grants one slot too many": {
     file: "engine/src/worker/admission.ts",
     find: "limit - holders.length",
     replace: "limit + 1 - holders.length",
+    needs: /"takes"[^}]*"slot"/,
     rule: /concurrency|rate limit/,
   },
   "keeps a yes for another amount": {
     file: "engine/src/kinds/decision.ts",
     find: "saved.shown === shownDigest(decision.toolInput)",
     replace: "true",
+    needs: /"changeAmount"/,
     rule: /what the person saw/,
   },
 }
@@ -114,11 +129,11 @@ const node = (script, args, stdio) =>
   spawnSync(process.execPath, [fileURLToPath(new URL(script, import.meta.url)), ...args], { stdio }).status === 0
 
 async function isCaught(name) {
-  const { rule, ...patch } = BREAKS[name]
+  const { rule, needs = /./, ...patch } = BREAKS[name]
   const { shrink, simulate, storyOf, tellStory } = await loadSimulator({ patches: [patch] })
   const violationOf = async (story) => (await simulate(story)).violations.find((found) => rule.test(found.rule))
   for (let seed = 1; seed <= Number(values.seeds); seed++) {
-    const violation = await violationOf(storyOf(seed))
+    const violation = needs.test(JSON.stringify(storyOf(seed))) && (await violationOf(storyOf(seed)))
     if (!violation) continue
     const isSound = node("simulate.mjs", [`--seed=${seed}`, "--no-shrink"], "ignore")
     console.log(`${name}: seed ${seed} breaks "${violation.rule}"${isSound ? "" : ", but fails unbroken too"}`)

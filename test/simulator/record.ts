@@ -118,6 +118,8 @@ export interface Trouble {
   readonly process?: Process | undefined
   readonly from: number
   readonly to: number
+  /** The latest time that a wrong clock showed. */
+  peak?: number
 }
 
 export class Recording {

@@ -2,6 +2,7 @@
 import type { App } from "stillrun"
 import { type Change, EDITS } from "../code/edits.js"
 import type { Random } from "../random.js"
+import type { Trouble } from "../record.js"
 import { LEASE, nodesOf } from "../story.js"
 import type { Seat, World } from "../world.js"
 import { attempt } from "./calls.js"
@@ -140,8 +141,10 @@ export const FAULTS: Readonly<Record<string, Kind>> = {
       record.count("clock jump")
       jump(world, by)
       if (backAfter === undefined) return
-      record.troubles.push({ kind: "wrongClock", from: machine.now, to: machine.now + backAfter })
+      const trouble: Trouble = { kind: "wrongClock", from: machine.now, to: machine.now + backAfter }
+      record.troubles.push(trouble)
       await machine.sleep(backAfter)
+      trouble.peak = machine.wall
       jump(world, -by)
     },
   }),

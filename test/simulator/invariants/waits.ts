@@ -29,11 +29,15 @@ const hasTrueStamps = ({ events }: RunRecord, { record }: Evidence, { time }: Ev
   !record.troubled(["wrongClock"], events[0]?.time ?? 0, time)
 
 export const WAITS: Invariants = {
-  "no wait ends before its time": ofEachRun((run, broken) => {
+  "no wait ends before its time": ofEachRun((run, broken, { record }) => {
     for (const event of run.all("step_finished")) {
-      const { kind } = startOf(run, event)?.payload ?? {}
+      const start = startOf(run, event)
+      const kind = start?.payload.kind
       const ranOut = kind === "sleep" || (kind === "signal" && event.payload.signalSeq === undefined)
-      const early = ranOut ? (deadlineOf(run, event) ?? 0) - event.at : 0
+      if (!start || !ranOut) continue
+      // A deadline that a fast clock has passed stays passed.
+      const peaks = record.troubles.map(({ from, to, peak = 0 }) => (from <= event.time && to >= start.time ? peak : 0))
+      const early = (deadlineOf(run, event) ?? 0) - Math.max(event.at, ...peaks)
       if (early > 0) broken(`${event.step} ended ${early} ms early.`)
     }
   }),
