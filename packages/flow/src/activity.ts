@@ -7,7 +7,7 @@ import type { AttemptContext, Execution } from "./execution.js"
 import { checkEffect } from "./foreign-effect.js"
 import { checkFunction } from "./options.js"
 import type { ActivityContext } from "./services.js"
-import { effectTransaction } from "./transaction-body.js"
+import { effectTransaction, type WithClient } from "./transaction-body.js"
 import { type AnyWorkOptions, type Reconciled, requestWork, type ToWork, type WorkOptions } from "./work-step.js"
 
 /** What a step can fail with, besides the `error` that it declares. */
@@ -67,7 +67,7 @@ export const activity = <A, E, R, S = unknown, ES = unknown, RC = never, RR = ne
  */
 export const transaction = <A, E, R, S = unknown, ES = unknown, RC = never>(
   name: string,
-  body: (sql: SqlClient) => Effect.Effect<A, E, R>,
+  body: (sql: SqlClient & WithClient) => Effect.Effect<A, E, R>,
   options?: TransactionOptions<NoInfer<A>, NoInfer<E>, S, ES, RC>,
 ): Effect.Effect<
   StepResult<S, A>,

@@ -11,7 +11,7 @@ import type { RunInfo } from "./services.js"
 import type { Received, SignalLike, SignalName, TimedOut } from "./signal.js"
 import type { Stage } from "./stage.js"
 import type { StageStepOptions } from "./step.js"
-import type { Sql } from "./transaction-body.js"
+import type { Sql, WithClient } from "./transaction-body.js"
 import type { Reconciled, WorkOptions } from "./work-step.js"
 
 /** Options of `ctx.transaction`. */
@@ -50,7 +50,7 @@ export interface FlowContext {
    */
   transaction<A, S = unknown, ES = unknown>(
     name: string,
-    body: (sql: Sql) => A | PromiseLike<A>,
+    body: (sql: Sql & WithClient) => A | PromiseLike<A>,
     options?: AsyncTransactionOptions<NoInfer<A>, S, ES>,
   ): Promise<StepResult<S, A>>
   /**

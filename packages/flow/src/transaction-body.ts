@@ -14,8 +14,18 @@ export type Sql = <Row = Record<string, unknown>>(
   ...values: Array<unknown>
 ) => Promise<Array<Row>>
 
+/** What the `sql` of a `transaction` step has besides. */
+export interface WithClient {
+  /**
+   * The driver's own connection, for an ORM: a `pg` client, or the `Database` of SQLite's driver. It takes the type
+   * that you give it. Use it only until the body returns, and begin or end no transaction on it.
+   */
+  readonly client: never
+}
+
 // By key, so that importing stillrun does not load @effect/sql.
 const SqlClientTag = Context.GenericTag<SqlClient>("@effect/sql/SqlClient")
+const DriverClient = Context.GenericTag<unknown>("stillrun/DriverClient")
 const InTransactionStep = Context.GenericTag<string>("stillrun/InTransactionStep")
 
 /**
@@ -36,14 +46,27 @@ export const outsideTransaction: Effect.Effect<void> = Effect.withFiberRuntime((
   return Effect.die(new FlowMisuse({ message }))
 })
 
+/** `sql` with a `client`. The `SqlClient` is shared, so it is not changed. */
+const withClient = <S extends object>(sql: S): Effect.Effect<S & WithClient> =>
+  Effect.map(Effect.serviceOption(DriverClient), (lent) => {
+    const client = () => {
+      if (lent._tag === "Some" && lent.value !== undefined) return lent.value
+      const message = "This store cannot give sql.client, because its SqlClient hides the driver's connection. Use sql."
+      throw new FlowMisuse({ message })
+    }
+    return new Proxy(sql, {
+      get: (target, name) => (name === "client" ? client() : Reflect.get(target, name)),
+    }) as S & WithClient
+  })
+
 /** The body of an Effect flow's transaction, with the flow's services under the transaction's own. */
 export const effectTransaction = (
   step: string,
   services: Context.Context<never>,
-  body: (sql: SqlClient) => Effect.Effect<unknown, unknown>,
+  body: (sql: SqlClient & WithClient) => Effect.Effect<unknown, unknown>,
 ): Effect.Effect<unknown, unknown> =>
   Effect.mapInputContext(
-    Effect.flatMap(SqlClientTag, body),
+    Effect.flatMap(Effect.flatMap(SqlClientTag, withClient), body),
     (inner: Context.Context<never>) =>
       Context.add(
         Context.merge(services, inner),
@@ -53,7 +76,7 @@ export const effectTransaction = (
   )
 
 /** The body of an async flow's transaction. */
-export const asyncTransaction = (body: (sql: Sql) => unknown): Effect.Effect<unknown, unknown> =>
+export const asyncTransaction = (body: (sql: Sql & WithClient) => unknown): Effect.Effect<unknown, unknown> =>
   Effect.gen(function* () {
     const client = yield* SqlClientTag
     const run = Runtime.runPromiseExit(yield* Effect.runtime<never>())
@@ -70,9 +93,10 @@ export const asyncTransaction = (body: (sql: Sql) => unknown): Effect.Effect<unk
       // The driver's error says what is wrong; @effect/sql's wrapper only says that something is.
       throw (hasTag(outcome.error, "SqlError") && (outcome.error as { cause?: unknown }).cause) || outcome.error
     }
+    const given = yield* withClient(sql)
     bodies.running++
     return yield* Effect.ensuring(
-      Effect.tryPromise({ try: () => asyncBody.run(state, async () => body(sql)), catch: (error) => error }),
+      Effect.tryPromise({ try: () => asyncBody.run(state, async () => body(given)), catch: (error) => error }),
       Effect.sync(() => {
         state.step = undefined
         if (--bodies.running === 0) asyncBody.disable()

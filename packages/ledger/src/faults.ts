@@ -40,14 +40,14 @@ export const isFaultOf = (store: StoreService, error: object): boolean => report
 export class Faults {
   /** When the last outage ended, by `performance.now()`. */
   recoveredAt = Number.NEGATIVE_INFINITY
-  private readonly open = new Map<Side, { error: StoreError; since: number; reported: boolean }>()
+  private readonly open = new Map<Side | "heartbeat", { error: StoreError; since: number; reported: boolean }>()
 
   constructor(
     private readonly store: StoreService,
     private readonly warn: (message: string) => void,
   ) {}
 
-  failed(side: Side, error: StoreError): void {
+  failed(side: Side | "heartbeat", error: StoreError): void {
     const fault = this.open.get(side) ?? { error, since: Date.now(), reported: false }
     fault.error = error
     this.open.set(side, fault)
@@ -59,7 +59,7 @@ export class Faults {
   }
 
   /** Reads work while the write lock is held or the disk is full, so they do not clear a write's fault. */
-  succeeded(side: Side): void {
+  succeeded(side: Side | "heartbeat"): void {
     if (this.open.size === 0) return
     if (this.open.get(side)?.reported) {
       this.recoveredAt = performance.now()
@@ -75,8 +75,8 @@ export class Faults {
     return { name: this.store.name, ok: false, reason, message: fault.error.message, since: fault.since }
   }
 
-  unavailable(millis: number): StoreUnavailable {
-    const cause = (this.open.get("write") ?? [...this.open.values()][0])?.error.message ?? "It does not answer."
+  unavailable(millis: number, why?: string): StoreUnavailable {
+    const cause = why ?? (this.open.get("write") ?? [...this.open.values()][0])?.error.message ?? "It does not answer."
     const message = `The store was unavailable for ${millis} ms; nothing was stored. ${cause}`
     return this.report(new StoreUnavailable({ message }))
   }

@@ -1,6 +1,6 @@
 // Group commit. One batch is in flight at a time; what is submitted meanwhile, or in the same turn of the event loop,
 // shares the next. A batch that fails is sent again until it is stored, so a writer sees a store fault only if it set
-// a deadline.
+// a deadline. A unit that meets another transaction's lock waits aside, with the later ones for the same runs.
 import { describeError } from "@stillrun/core"
 import * as Cause from "effect/Cause"
 import type { Clock } from "effect/Clock"
@@ -8,6 +8,7 @@ import * as Effect from "effect/Effect"
 import type * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
 import { type Faults, retryDelay } from "./faults.js"
+import { isLocked } from "./lanes.js"
 import { awaitLostCommit, findStored } from "./lost-commit.js"
 import { StoreError, type StoreService } from "./store.js"
 import type { Unit, UnitResult } from "./units.js"
@@ -20,7 +21,9 @@ export interface Source {
   done(result: UnitResult): void
   /** By `performance.now()`. Past it, `expired` is called instead of `done`. */
   readonly deadline?: number
-  expired?(mayBeStored: boolean): void
+  expired?(mayBeStored: boolean, wasLocked?: boolean): void
+  /** Marks the heartbeat of a worker with this lease. */
+  readonly lease?: number
 }
 
 interface Item {
@@ -29,6 +32,8 @@ interface Item {
   /** A commit with this unit got no reply. */
   lost: boolean
   expired: boolean
+  /** When it first met a lock, by `performance.now()`. */
+  lockedAt?: number
 }
 
 const MAX_BATCH = 256
@@ -38,12 +43,16 @@ const MAX_BATCH = 256
  */
 const MAX_SYNCHRONOUS_BATCH = 64
 const WATCH_MILLIS = 100
+const LONGEST_ASIDE_MILLIS = 200
+
+const runsOf = ({ unit }: Item): Array<string> => unit.runs?.map(({ id }) => id) ?? []
 
 type Results = ReadonlyArray<UnitResult>
 
 export interface WriterHost {
   readonly store: StoreService
   readonly faults: Faults
+  readonly side: "write" | "heartbeat"
   readonly clock: Clock
   run(commit: Effect.Effect<Results, StoreError>, onExit: (exit: Exit.Exit<Results, StoreError>) => void): void
   committed(unit: Unit, result: UnitResult): void
@@ -55,6 +64,9 @@ export class Writer {
   private queue: Array<Source> = []
   private batch: Array<Item> = []
   private state: "idle" | "scheduled" | "sending" | "backing_off" | "closed" = "idle"
+  private aside: Array<Item> = []
+  private asideRuns = new Set<string>()
+  private asideTimer: NodeJS.Timeout | undefined
   private failures = 0
   private retryTimer: NodeJS.Timeout | undefined
   private watchTimer: NodeJS.Timeout | undefined
@@ -62,7 +74,7 @@ export class Writer {
   constructor(private readonly host: WriterHost) {}
 
   get idle(): boolean {
-    return this.state === "idle" || this.state === "closed"
+    return (this.state === "idle" && this.aside.length === 0) || this.state === "closed"
   }
 
   submit(source: Source): void {
@@ -75,6 +87,7 @@ export class Writer {
     this.expire(Number.POSITIVE_INFINITY)
     this.state = "closed"
     clearTimeout(this.retryTimer)
+    clearTimeout(this.asideTimer)
     clearInterval(this.watchTimer)
   }
 
@@ -85,11 +98,19 @@ export class Writer {
 
   private readonly flush = (): void => {
     if (this.state === "closed") return
+    if (this.aside.length > 0 && this.asideTimer === undefined) {
+      this.batch = [...this.aside.splice(0), ...this.batch]
+      this.asideRuns = new Set()
+    }
     this.batch = this.batch.filter((item) => !item.expired)
     const limit = this.host.store.commit.now ? MAX_SYNCHRONOUS_BATCH : MAX_BATCH
-    for (const source of this.queue.splice(0, limit - this.batch.length)) {
+    const room = limit - this.batch.length
+    for (const source of this.queue.splice(0, room)) {
       const unit = source.take()
-      if (unit) this.batch.push({ source, unit, lost: false, expired: false })
+      if (!unit) continue
+      const item = { source, unit, lost: false, expired: false }
+      if (this.asideRuns.size > 0 && runsOf(item).some((id) => this.asideRuns.has(id))) this.putAside(item)
+      else this.batch.push(item)
     }
     if (this.batch.length === 0) return this.next()
     this.state = "sending"
@@ -97,6 +118,21 @@ export class Writer {
     if (this.batch.length > 0 && !this.idle) {
       this.watchTimer ??= setInterval(this.watch, WATCH_MILLIS)
     }
+  }
+
+  /** The longer a lock has lasted, the more rarely it is tried. */
+  private putAside(item: Item): void {
+    item.lost = false
+    item.lockedAt ??= performance.now()
+    this.aside.push(item)
+    for (const id of runsOf(item)) this.asideRuns.add(id)
+    this.asideTimer ??= setTimeout(
+      () => {
+        this.asideTimer = undefined
+        if (this.state === "idle") this.schedule()
+      },
+      Math.min(5 + (performance.now() - item.lockedAt) / 4, LONGEST_ASIDE_MILLIS),
+    )
   }
 
   private send(): void {
@@ -135,12 +171,17 @@ export class Writer {
     const batch = this.batch
     this.batch = []
     this.failures = 0
-    this.host.faults.succeeded("write")
-    batch.forEach(({ source, unit, expired }, index) => {
+    this.host.faults.succeeded(this.host.side)
+    for (const [index, item] of batch.entries()) {
+      const { source, unit, expired } = item
       const result = exit.value[index] as UnitResult
+      if (isLocked(result)) {
+        this.putAside(item)
+        continue
+      }
       this.host.committed(unit, result)
       if (!expired) this.host.guarded(() => source.done(result))
-    })
+    }
     this.next()
   }
 
@@ -151,14 +192,14 @@ export class Writer {
       () => new StoreError({ reason: "commit_unknown", message: describeError(Cause.squash(cause)) }),
     )
     if (error.reason === "commit_unknown") for (const item of this.batch) item.lost = true
-    this.host.faults.failed("write", error)
+    this.host.faults.failed(this.host.side, error)
     this.state = "backing_off"
     this.retryTimer = setTimeout(this.flush, retryDelay(error, this.failures++))
   }
 
   private next(): void {
     if (this.state === "closed") return
-    if (this.queue.length > 0) this.schedule()
+    if (this.queue.length > 0 || (this.aside.length > 0 && this.asideTimer === undefined)) this.schedule()
     else this.state = "idle"
   }
 
@@ -178,6 +219,11 @@ export class Writer {
       if (item.expired || !isLate(item.source)) continue
       item.expired = true
       item.source.expired?.(item.lost || this.state === "sending")
+    }
+    for (const item of this.aside) {
+      if (item.expired || !isLate(item.source)) continue
+      item.expired = true
+      item.source.expired?.(false, true)
     }
   }
 }

@@ -8,6 +8,7 @@ import * as Runtime from "effect/Runtime"
 import type * as Scope from "effect/Scope"
 import { Boundary, storeBehind, transactorBehind } from "./boundary.js"
 import { Faults, realSleep, retryDelay, type Side, type StoreHealth } from "./faults.js"
+import { Lane } from "./lanes.js"
 import { lean } from "./lean.js"
 import { changeOf, HintOutbox, type RunChange } from "./ledger-news.js"
 import { type Source, Writer } from "./ledger-writer.js"
@@ -70,6 +71,7 @@ export const newEvent = <Kind extends EventKind>(kind: Kind, payload: Payload<Ki
 })
 
 const CLOSE_MILLIS = 1000
+const LOCKED = "Another transaction, which has written to the same run or key, is still open."
 
 function listenerSet<A>(guarded: (call: () => void) => void) {
   const listeners = new Set<(value: A) => void>()
@@ -92,7 +94,8 @@ function makeLedger(storeTimeout: number): Effect.Effect<LedgerService, never, S
     const transactor = boundary && bareTransactor ? transactorBehind(boundary, bareTransactor) : bareTransactor
     const transport = Option.getOrElse(yield* Effect.serviceOption(Transport), () => store.transport)
     const clock = yield* Effect.clock
-    const fork = Runtime.runFork(lean(yield* Effect.runtime<never>()))
+    const runtime = lean(yield* Effect.runtime<never>())
+    const fork = Runtime.runFork(runtime)
     const warn = (message: string) => void fork(Effect.logWarning(message))
     const guarded = (call: () => void) => {
       try {
@@ -116,14 +119,26 @@ function makeLedger(storeTimeout: number): Effect.Effect<LedgerService, never, S
         if (change.wake || change.events.length > 0 || write.logs) outbox?.add(change)
       })
     }
-    const writer = new Writer({
-      store,
-      faults,
-      clock,
-      guarded,
-      committed: announce,
-      run: (commit, onExit) => fork(commit).addObserver(onExit),
-    })
+    const writerFor = (lease?: number) => {
+      const forkInLane = Runtime.runFork(Runtime.provideService(runtime, Lane, { lease }))
+      return new Writer({
+        store,
+        faults,
+        side: lease === undefined ? "write" : "heartbeat",
+        clock,
+        guarded,
+        committed: announce,
+        run: (commit, onExit) => forkInLane(commit).addObserver(onExit),
+      })
+    }
+    const writer = writerFor()
+    let heartbeats: Writer | undefined
+    const submit = (source: Source) => {
+      if (source.lease === undefined || !store.remote || closed) return writer.submit(source)
+      heartbeats ??= writerFor(source.lease)
+      heartbeats.submit(source)
+    }
+    const idle = () => writer.idle && (heartbeats?.idle ?? true)
 
     let closed = false
     const closedError = () => new StoreUnavailable({ message: "This app is closed. Open a new one." })
@@ -147,9 +162,15 @@ function makeLedger(storeTimeout: number): Effect.Effect<LedgerService, never, S
           take: () => unit,
           done: (result) => resume(Effect.succeed(result)),
           deadline: performance.now() + storeTimeout,
-          expired: (mayBeStored) =>
+          expired: (mayBeStored, wasLocked) =>
             resume(
-              Effect.fail(mayBeStored ? faults.unknown() : closed ? closedError() : faults.unavailable(storeTimeout)),
+              Effect.fail(
+                mayBeStored
+                  ? faults.unknown()
+                  : closed
+                    ? closedError()
+                    : faults.unavailable(storeTimeout, wasLocked ? LOCKED : undefined),
+              ),
             ),
         }),
       )
@@ -181,9 +202,10 @@ function makeLedger(storeTimeout: number): Effect.Effect<LedgerService, never, S
     yield* Effect.addFinalizer(() =>
       Effect.gen(function* () {
         const giveUpAt = performance.now() + CLOSE_MILLIS
-        while (!writer.idle && performance.now() < giveUpAt) yield* realSleep(1)
+        while (!idle() && performance.now() < giveUpAt) yield* realSleep(1)
         closed = true
         writer.close()
+        heartbeats?.close()
         const unsent = outbox?.take() ?? []
         if (transport && unsent.length > 0) {
           yield* Effect.raceFirst(Effect.exit(transport.publish(unsent)), realSleep(CLOSE_MILLIS)).pipe(
@@ -201,7 +223,7 @@ function makeLedger(storeTimeout: number): Effect.Effect<LedgerService, never, S
       commit: inHostTransaction
         ? (unit) => Effect.flatMap(inHostTransaction, (joined) => (joined ? commitWithHost(unit) : commitInGroup(unit)))
         : commitInGroup,
-      submit: (source) => writer.submit(source),
+      submit,
       read: (read) =>
         Effect.suspend(() =>
           closed ? Effect.fail(closedError()) : retry(read, "read", performance.now() + storeTimeout),
@@ -218,7 +240,7 @@ function makeLedger(storeTimeout: number): Effect.Effect<LedgerService, never, S
       now: () => clock.unsafeCurrentTimeMillis() + offset,
       health: () => faults.health,
       healthyFor: () => (faults.health.ok ? performance.now() - faults.recoveredAt : 0),
-      idle: () => writer.idle,
+      idle,
       warn,
     }
   })

@@ -66,6 +66,8 @@ export interface StoreService {
   readonly now: Answer<number>
 
   readonly presence?: Presence | undefined
+  /** Each operation is a round trip to a server. Heartbeats then get commits of their own, and idle workers ask less. */
+  readonly remote?: boolean | undefined
   /** The hints that are used unless the host provides a `Transport`. */
   readonly transport?: TransportService | undefined
   /** Whether the calling fiber is in a transaction of the host's that this store's operations join. */

@@ -1,35 +1,58 @@
 import { DEFAULT_PREFIX, type FaultKind, type SqlDialect } from "@stillrun/sql"
-import { APPEND_LOCK_TIMEOUT, appendFunction, appendShortcut, FORCE_SYNC, NOW } from "./append.js"
+import pg from "pg"
+import { appendFunction } from "./append.js"
+import { NOW } from "./commit-function.js"
 import { fenceTriggers } from "./fence.js"
-import { announce } from "./hints.js"
-import { batchWriter } from "./write-batch.js"
+
+/** Where a ledger is. */
+export interface Tables {
+  readonly schema: string
+  readonly prefix: string
+  /** Starts a table's name in a statement, whatever the `search_path` is. */
+  readonly qualified: string
+}
+
+export const tablesIn = (schema: string, prefix: string): Tables => ({
+  schema,
+  prefix,
+  qualified: `${pg.escapeIdentifier(schema)}.${prefix}`,
+})
 
 /** An SQLSTATE, or the code of a network error. */
-export const codeOf = (error: unknown): string => (error instanceof Error && "code" in error ? String(error.code) : "")
+export const codeOf = (error: unknown): string => String((error as { code?: unknown } | undefined)?.code ?? "")
 
 const UNIQUE_VIOLATION = "23505"
+/** A write in a read-only transaction, as every one is on a primary that has become a standby. */
+export const READ_ONLY = "25006"
 
+/** By SQLSTATE alone: the server translates everything else, the severity too. */
 function classify(error: unknown): FaultKind {
   // Only the server's own errors have a severity. Any other means that no answer came.
-  if (!(error instanceof Error) || !("severity" in error) || error.severity !== "ERROR") return "unreachable"
+  if (typeof error !== "object" || error === null || !("severity" in error)) return "unreachable"
   const code = codeOf(error)
   if ([UNIQUE_VIOLATION, "40001", "40P01"].includes(code)) return "conflict"
   if (code === "55P03" || code === "57014") return "busy"
   if (code === "53100") return "full"
-  // 25006 is a primary that has become a read-only standby.
-  if (/^(08|53|57|58|25006)/.test(code)) return "unreachable"
+  // The connection was refused or ended, or the server is short of something.
+  if (/^(08|28|3D|53|57|58|25006|25P0[34])/.test(code)) return "unreachable"
   return /^(22|54|23502)/.test(code) ? "value" : "failed"
 }
 
-function placeholders(sql: string): string {
+/** Puts what `replace` gives in the place of each `?` that is not in a quoted name. */
+export function fillPlaceholders(sql: string, replace: (index: number) => string): string {
   let count = 0
-  return sql.replaceAll("?", () => `$${++count}`)
+  return sql.replace(/"[^"]*"|\?/g, (found) => (found === "?" ? replace(count++) : found))
 }
 
-/** PostgreSQL's dialect. It keeps no state in a session, so it works behind a pooler in transaction mode. */
+/** Locking reads must see the newest row, whatever isolation the database defaults to, and a commit waits for the disk. */
+export const BEGIN =
+  "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'"
+
+/**
+ * PostgreSQL's dialect. It keeps no state in a session, so it works behind a pooler in transaction mode. The prefix
+ * has its schema for reading and writing, and none for migrating, where it also starts the names of indexes.
+ */
 export function postgresDialect(prefix: string = DEFAULT_PREFIX, effectClock = false): SqlDialect {
-  // Locking reads must see the newest row, whatever isolation the database defaults to.
-  const beginStep = `BEGIN ISOLATION LEVEL READ COMMITTED; SELECT ${FORCE_SYNC}`
   return {
     name: "postgres",
     prefix,
@@ -39,17 +62,15 @@ export function postgresDialect(prefix: string = DEFAULT_PREFIX, effectClock = f
       text: 'TEXT COLLATE "C"',
       narrowTable: "",
     },
-    // A worker that freezes in the middle of a commit loses its locks, so that another can take its runs.
-    begin: `${beginStep}; SET LOCAL lock_timeout = '${APPEND_LOCK_TIMEOUT}'; SET LOCAL idle_in_transaction_session_timeout = '10s'`,
-    beginStep,
+    // A worker that freezes in the middle of a claim loses its locks, so that another can take those runs.
+    begin: `${BEGIN}; SET LOCAL lock_timeout = '2s'; SET LOCAL idle_in_transaction_session_timeout = '10s'`,
     forUpdate: "FOR UPDATE",
     skipLocked: "FOR UPDATE SKIP LOCKED",
     now: effectClock ? undefined : NOW,
     // As a join, the planner would guess 100 elements and scan a table of up to some ten thousand rows.
-    among: "= ANY (ARRAY(SELECT json_array_elements_text(?)))",
-    recordedPosition: `-nextval('${prefix}recorded')`,
-    tableExists: "SELECT 1 FROM pg_class WHERE relname = ? AND pg_table_is_visible(oid)",
-    lockMigrations: `SELECT pg_advisory_xact_lock(hashtextextended('stillrun ${prefix}', 0))`,
+    among: "= ANY (ARRAY(SELECT json_array_elements_text(CAST(? AS text)::json)))",
+    recordedPosition: `-nextval(${pg.escapeLiteral(`${prefix}recorded`)})`,
+    tableExists: "SELECT 1 WHERE to_regclass(?) IS NOT NULL",
     migration: (format) =>
       format === 1
         ? [
@@ -61,11 +82,8 @@ export function postgresDialect(prefix: string = DEFAULT_PREFIX, effectClock = f
         : format === 2
           ? fenceTriggers(prefix)
           : [],
-    placeholders,
+    placeholders: (sql) => fillPlaceholders(sql, (index) => `$${index + 1}`),
     classify,
     isDuplicate: (error) => codeOf(error) === UNIQUE_VIOLATION,
-    writeChanges: batchWriter(prefix),
-    shortcut: appendShortcut(prefix, effectClock),
-    announce: (units) => announce(prefix, units),
   }
 }

@@ -1,17 +1,23 @@
 // A notification is a JSON array: its sender, then each run's id after a 1 (wake) or a 0. Any other payload means
 // that anything may have changed.
+import { createHash } from "node:crypto"
 import type { Hint } from "@stillrun/broker"
 import type { Unit } from "@stillrun/ledger"
-import type { Program } from "@stillrun/sql"
+import type { Tables } from "./dialect.js"
 
 /** The server refuses a payload of 8,000 bytes. */
 const MAX_BYTES = 7800
 
-/** The channel of the store with this prefix. */
-export const channelOf = (prefix: string): string => `${prefix}hints`
+/** The channel of a ledger. Channels belong to the whole database, and a name has at most 63 bytes. */
+export const channelOf = ({ schema, prefix }: Tables): string =>
+  schema === "public"
+    ? `${prefix}hints`
+    : `${prefix}hints_${createHash("sha256").update(schema).digest("hex").slice(0, 16)}`
 
-/** Sends hints when the transaction that this runs in commits. */
-export function* notify(prefix: string, sender: string, hints: ReadonlyArray<Hint>): Program<void> {
+/** Sends hints when the transaction that it runs in commits. `notification` gives its parameters. */
+export const NOTIFY = "SELECT count(pg_notify(?, payload)) FROM unnest(string_to_array(?, chr(10))) payload"
+
+export function notification(tables: Tables, sender: string, hints: ReadonlyArray<Hint>): [string, string] {
   const payloads: Array<Array<string>> = []
   let bytes = MAX_BYTES
   for (const { runId, wake } of hints) {
@@ -24,19 +30,16 @@ export function* notify(prefix: string, sender: string, hints: ReadonlyArray<Hin
     bytes += size
     payloads.at(-1)?.push(size > MAX_BYTES ? "null" : entry)
   }
-  if (payloads.length === 0) return
-  const texts = payloads.map((entries) => `[${entries.join()}]`)
-  yield ["SELECT pg_notify($1, payload) FROM unnest($2::text[]) payload", [channelOf(prefix), texts]]
+  return [channelOf(tables), payloads.map((entries) => `[${entries.join()}]`).join("\n")]
 }
 
-/** Tells every process, this one too, of the runs that these units wrote to. */
-export function announce(prefix: string, units: ReadonlyArray<Unit>): Program<void> {
-  return notify(
-    prefix,
+/** Tells every process, this one too, of the runs that these units write to. */
+export const announcement = (tables: Tables, units: ReadonlyArray<Unit>): [string, string] =>
+  notification(
+    tables,
     "",
     units.flatMap((unit) => unit.runs ?? []).map(({ id }) => ({ runId: id, wake: true })),
   )
-}
 
 /** The sender and hints of a notification. */
 export function parseNotification(payload = ""): { sender?: unknown; hints?: Array<Hint> } {

@@ -2,16 +2,16 @@ import * as Reactivity from "@effect/experimental/Reactivity"
 import type { SqlClient } from "@effect/sql/SqlClient"
 import * as PgClient from "@effect/sql-pg/PgClient"
 import { StoreUnavailable } from "@stillrun/core"
-import { realSleep, type Store, type Transactor, UseEffectClock } from "@stillrun/ledger"
-import { ClientTag, clientSession, type Fault, openSqlStore, type Program, type SqlStoreOptions } from "@stillrun/sql"
+import type { Store, Transactor } from "@stillrun/ledger"
+import { ClientTag, type SqlStoreOptions } from "@stillrun/sql"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
 import pg from "pg"
-import { describeUrl, explain } from "./address.js"
-import { postgresDialect } from "./dialect.js"
-import { notifyTransport } from "./notify-transport.js"
-import { autocommitOn } from "./pool-statement.js"
+import { describeUrl, schemaOfUrl, withTls } from "./address.js"
+import { open } from "./open.js"
+import { dropIdle, ownPool } from "./pools.js"
+import { Watchdog } from "./watchdog.js"
 
 type Secret = string | Redacted.Redacted
 
@@ -19,15 +19,19 @@ type Secret = string | Redacted.Redacted
 export interface PostgresOptions extends SqlStoreOptions {
   /** Where to `LISTEN` for hints, if the store's own connections go through a pooler in transaction mode. */
   readonly listenUrl?: Secret | undefined
+  /** The schema of the tables, created if it is missing. Default: the URL's `schema`, else by the `search_path`. */
+  readonly schema?: string | undefined
+  /** With `false`, opening runs no DDL, and refuses a ledger that is missing or outdated. Default: true. */
+  readonly migrate?: boolean | undefined
 }
 
 /** Where and how a PostgreSQL store connects. */
 export interface PostgresStoreOptions extends PostgresOptions {
   /** A `postgres://` URL. The database must exist. */
   readonly url: Secret
-  /** The size of the pool. Hints take one more connection. Default: 10. */
+  /** The size of the pool. Hints and a worker's heartbeats each take one more connection. Default: 10. */
   readonly maxConnections?: number | undefined
-  /** TLS settings, as `pg` takes them. Default: what the URL's `sslmode` says. */
+  /** TLS settings, as `pg` takes them. They add to what the URL says. */
   readonly ssl?: pg.ClientConfig["ssl"]
 }
 
@@ -43,74 +47,68 @@ const CONNECTION: pg.ClientConfig = {
   keepAliveInitialDelayMillis: 10_000,
 }
 
-function* encoding(): Program<string> {
-  return String((yield ["SHOW server_encoding", []])[0]?.[0])
+/** A client reads the URL and its certificate files when it is made. A pool would throw later, uncaught. */
+const checked = (where: string, config: () => pg.PoolConfig) =>
+  Effect.try({
+    try: () => {
+      const made = config()
+      new pg.Client(made)
+      return made
+    },
+    catch: (error) => new StoreUnavailable({ message: `Cannot open ${where}: ${(error as Error).message}` }),
+  })
+
+/** A pool of one connection, made and set up as those of `pool` are. */
+function spareOf(config: pg.PoolConfig, pool: pg.Pool | undefined): pg.Pool {
+  const Pool = (pool?.constructor ?? pg.Pool) as typeof pg.Pool
+  const spare = new Pool({ ...config, max: 1, min: 0, idleTimeoutMillis: 60_000, connectionTimeoutMillis: 5000 })
+  for (const setUp of pool?.listeners("connect") ?? []) spare.on("connect", setUp as () => void)
+  return spare
 }
 
-const checkEncoding = (name: string): Effect.Effect<void, Fault> =>
-  name === "UTF8" || name === "SQL_ASCII"
-    ? Effect.void
-    : Effect.fail({ kind: "failed", message: `its encoding is ${name}, and stillrun needs UTF8`, cause: undefined })
-
-interface Connected {
+interface Source {
   readonly client: SqlClient
-  readonly join: boolean
   readonly where: string
-  readonly listen: pg.ClientConfig | undefined
+  /** How to make a further connection, if that is known. */
+  readonly config: pg.PoolConfig | undefined
   readonly pool?: pg.Pool
 }
 
-const open = ({ client, join, where, listen, pool }: Connected, options: PostgresOptions) =>
+const connect = ({ client, where, config, pool }: Source, options: PostgresOptions) =>
   Effect.gen(function* () {
-    const dialect = postgresDialect(options.prefix, yield* UseEffectClock)
-    const session = {
-      ...clientSession(dialect, client, { join }),
-      ...(pool && { autocommit: autocommitOn(dialect, pool) }),
-    }
     const listenUrl = reveal(options.listenUrl)?.trim()
     if (listenUrl !== undefined) yield* describeUrl(listenUrl)
-    const config = listenUrl ? { ...CONNECTION, ssl: listen?.ssl, connectionString: listenUrl } : listen
-    return yield* openSqlStore(dialect, session, {
-      ...options,
-      where,
-      explain,
-      prepare: Effect.flatMap(session.read(encoding), checkEncoding),
-      extend: () => ({ transport: config && notifyTransport(dialect.prefix, session, config) }),
-    })
+    const listen = listenUrl
+      ? yield* checked(where, () => ({ ...CONNECTION, ...withTls(listenUrl, config?.ssl) }))
+      : config
+    const spare = config && (yield* ownPool(spareOf(config, pool)))
+    const watchdog = new Watchdog(config)
+    for (const each of [pool, spare]) if (each) watchdog.onAlarm(() => dropIdle(each))
+    const urlSchema = schemaOfUrl(config?.connectionString)
+    return yield* open({ client, join: !pool, where, listen, pool, spare, watchdog, urlSchema }, options)
   })
 
 const openPool = (pool: pg.Pool, where: string, options: PostgresOptions) =>
   PgClient.fromPool({ acquire: Effect.succeed(pool) }).pipe(
     Effect.orDie,
     Effect.provide(Reactivity.layer),
-    Effect.flatMap((client) => open({ client, join: false, where, listen: pool.options, pool }, options)),
+    // A pool hides its password from being copied.
+    Effect.flatMap((client) =>
+      connect({ client, where, pool, config: { ...pool.options, password: pool.options.password } }, options),
+    ),
   )
 
 function layer(options: PostgresStoreOptions): StoreLayer {
   return Layer.scopedContext(
     Effect.gen(function* () {
-      const connectionString = reveal(options.url)?.trim()
-      const where = yield* describeUrl(connectionString)
-      const config = { ...CONNECTION, connectionString, ssl: options.ssl, max: options.maxConnections }
-      const pool = yield* Effect.acquireRelease(
-        Effect.try({
-          try: () => {
-            // A client reads the URL and its certificate files when it is made. The pool would throw later, uncaught.
-            new pg.Client(config)
-            // An idle connection that breaks is only dropped. The next statement finds out whether the server is down.
-            return new pg.Pool(config).on("error", () => undefined)
-          },
-          catch: (error) => new StoreUnavailable({ message: `Cannot open ${where}: ${(error as Error).message}` }),
-        }),
-        (pool) =>
-          Effect.interruptible(
-            Effect.race(
-              Effect.promise(() => pool.end()),
-              realSleep(1000),
-            ),
-          ),
-      )
-      return yield* openPool(pool, where, options)
+      const url = reveal(options.url)?.trim()
+      const where = yield* describeUrl(url)
+      const config = yield* checked(where, () => ({
+        ...CONNECTION,
+        ...withTls(url, options.ssl),
+        max: options.maxConnections,
+      }))
+      return yield* openPool(yield* ownPool(new pg.Pool(config)), where, options)
     }),
   )
 }
@@ -120,19 +118,19 @@ const HOSTS = "the host's PostgreSQL database"
 function fromClient(options: PostgresOptions = {}): StoreLayer<SqlClient> {
   return Layer.scopedContext(
     Effect.flatMap(ClientTag, (client) => {
-      const { config } = client as { readonly config?: PgClient.PgClientConfig }
-      const listen = config && {
+      const { config: given } = client as { readonly config?: PgClient.PgClientConfig }
+      const config = given && {
         ...CONNECTION,
-        connectionString: reveal(config.url),
-        host: config.host,
-        port: config.port,
-        database: config.database,
-        user: config.username,
-        password: reveal(config.password),
-        ssl: config.ssl,
-        stream: config.stream,
+        connectionString: reveal(given.url),
+        host: given.host,
+        port: given.port,
+        database: given.database,
+        user: given.username,
+        password: reveal(given.password),
+        ssl: given.ssl,
+        stream: given.stream,
       }
-      return open({ client, join: true, where: HOSTS, listen }, options)
+      return connect({ client, where: HOSTS, config }, options)
     }),
   )
 }

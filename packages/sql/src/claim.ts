@@ -24,22 +24,23 @@ export interface Survey {
 
 /** Only reads, so an idle worker never takes a lock. */
 export function* survey(dialect: SqlDialect, { flows }: ClaimRequest, clock: number): Program<Survey> {
-  const now = yield* readTime(dialect, clock)
-  if (flows.length === 0) return { now, due: [], nextDueAt: null }
+  if (flows.length === 0) return { now: yield* readTime(dialect, clock), due: [], nextDueAt: null }
   const ofFlow = `FROM ${dialect.prefix}runs r WHERE ${UNHELD} AND r.flow = l.flow AND r.version = l.version`
   const earliest = (when: string): string =>
     `(SELECT due_at ${ofFlow} AND r.priority = l.priority AND due_at ${when} ORDER BY due_at LIMIT 1)`
   const rows = yield [
     `WITH RECURSIVE flows (flow, version) AS (VALUES ${flows.map(() => "(?, CAST(? AS BIGINT))").join(", ")}),
+    moment (millis) AS (SELECT ${dialect.now ?? "CAST(? AS BIGINT)"}),
     lanes (flow, version, priority) AS (
       SELECT flow, version, (SELECT r.priority ${ofFlow} ORDER BY r.priority DESC LIMIT 1) FROM flows l
       UNION
       SELECT flow, version, (SELECT r.priority ${ofFlow} AND r.priority < l.priority ORDER BY r.priority DESC LIMIT 1)
       FROM lanes l WHERE l.priority IS NOT NULL)
-    SELECT flow, version, priority, ${earliest("<= ?")}, ${earliest("> ?")}
-    FROM lanes l WHERE priority IS NOT NULL ORDER BY priority DESC`,
-    [...flows.flatMap((flow) => [flow.name, flow.version]), now, now],
+    SELECT flow, version, priority, ${earliest("<= millis")}, ${earliest("> millis")}, millis
+    FROM moment LEFT JOIN lanes l ON priority IS NOT NULL ORDER BY priority DESC`,
+    [...flows.flatMap((flow) => [flow.name, flow.version]), ...(dialect.now === undefined ? [clock] : [])],
   ]
+  const now = Number(rows[0]?.[5])
   const due: Array<Lane> = []
   let nextDueAt: number | null = null
   for (const [flow, version, priority, first, next] of rows) {

@@ -1,5 +1,5 @@
 import type { SqlClient } from "@effect/sql/SqlClient"
-import { StoreUnavailable } from "@stillrun/core"
+import { describeError, InvalidInput, StoreUnavailable } from "@stillrun/core"
 import { Store, type StoreService, Transactor } from "@stillrun/ledger"
 import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
@@ -8,12 +8,12 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import { ClientTag, clientSession } from "./client-session.js"
-import { makeCommit } from "./commit.js"
+import { type Commit, makeCommit } from "./commit.js"
 import type { SqlDialect } from "./dialect.js"
 import { FORMAT, migrate, readFormat, wrongFormat } from "./schema.js"
 import type { Fault, Session } from "./session.js"
 import { storeOn } from "./store.js"
-import { makeTransactor } from "./transactor.js"
+import { makeTransactor, type StepSetup } from "./transactor.js"
 
 /** What every SQL store takes. */
 export interface SqlStoreOptions {
@@ -31,6 +31,13 @@ export interface Opening extends Omit<SqlStoreOptions, "prefix"> {
   readonly where: string
   /** Runs once the format is known not to be a newer one, before anything is migrated. */
   readonly prepare?: Effect.Effect<unknown, Fault> | undefined
+  /** In place of the migrations. It is given the format that was found, and gives the one that there is afterwards. */
+  readonly bringUpToDate?: ((format: number) => Effect.Effect<number, Fault>) | undefined
+  /** In place of locking, planning and writing with statements. */
+  readonly commits?:
+    | ((session: Session) => { readonly commit: StoreService["commit"]; readonly inStep: Commit })
+    | undefined
+  readonly step?: StepSetup | undefined
   /** What to tell a person about a fault. Default: the driver's message. */
   readonly explain?: ((fault: Fault) => string) | undefined
   readonly extend?: ((store: StoreService) => Partial<StoreService>) | undefined
@@ -40,6 +47,13 @@ export interface Opening extends Omit<SqlStoreOptions, "prefix"> {
 export const DEFAULT_PREFIX = "stillrun_"
 
 const unavailable = (message: string): StoreUnavailable => new StoreUnavailable({ message })
+
+/** Throws `InvalidInput` unless the prefix can start a name that needs no quotes. */
+export function checkPrefix(prefix: string): void {
+  if (/^[a-z_][a-z0-9_]{0,31}$/.test(prefix)) return
+  const rule = "1 to 32 lower-case letters, digits or underscores, and not start with a digit"
+  throw new InvalidInput({ message: `The table prefix ${JSON.stringify(prefix)} must be ${rule}.` })
+}
 
 /** Checks and migrates the tables behind a session, and gives the services. */
 export function openSqlStore(
@@ -52,6 +66,7 @@ export function openSqlStore(
     const format = yield* session.read(() => readFormat(dialect))
     if (format > FORMAT || readonly) return format
     if (opening.prepare) yield* opening.prepare
+    if (opening.bringUpToDate) return yield* opening.bringUpToDate(format)
     return format === FORMAT ? format : yield* session.write((clock) => migrate(dialect, clock))
   })
   const patiently = (deadline: number, pause: number): Effect.Effect<number, Fault> =>
@@ -64,10 +79,8 @@ export function openSqlStore(
     })
 
   return Effect.gen(function* () {
-    if (!/^[a-z_][a-z0-9_]{0,31}$/.test(dialect.prefix)) {
-      const rule = "1 to 32 lower-case letters, digits or underscores, and not start with a digit"
-      return yield* unavailable(`The table prefix ${JSON.stringify(dialect.prefix)} must be ${rule}.`)
-    }
+    if (!opening.bringUpToDate)
+      yield* Effect.try({ try: () => checkPrefix(dialect.prefix), catch: (error) => unavailable(describeError(error)) })
     const patience = Option.getOrUndefined(Duration.decodeUnknown(openTimeout))
     if (!patience) return yield* unavailable(`openTimeout must be a duration such as "5 seconds", not ${openTimeout}.`)
     const format = yield* Effect.mapError(patiently(performance.now() + Duration.toMillis(patience), 2), (fault) =>
@@ -78,10 +91,11 @@ export function openSqlStore(
     const usable = readonly
       ? { ...session, write: () => refuse, writeNow: undefined, autocommit: () => refuse, reserve: refuse }
       : session
-    const commit = makeCommit(dialect)
-    const store = storeOn(dialect, usable, commit)
+    const own = opening.commits?.(usable)
+    const commit = own?.inStep ?? makeCommit(dialect)
+    const store = { ...storeOn(dialect, usable, commit), ...(own && { commit: own.commit }) }
     return Context.make(Store, { ...store, ...opening.extend?.(store) }).pipe(
-      Context.add(Transactor, makeTransactor(dialect, usable, commit)),
+      Context.add(Transactor, makeTransactor(dialect, usable, commit, opening.step)),
     )
   })
 }

@@ -95,6 +95,10 @@ const MIGRATIONS = [firstFormat, secondFormat]
 /** The format that this version writes. It reads every earlier one as it is. */
 export const FORMAT: number = MIGRATIONS.length
 
+/** The statements of each migration, in order. */
+export const migrationsOf = (dialect: SqlDialect): Array<Array<string>> =>
+  MIGRATIONS.map((migration) => migration(dialect))
+
 /** The format of the ledger in the database, or 0 if there is none. */
 export function* readFormat(dialect: SqlDialect): Program<number> {
   const table = `${dialect.prefix}migrations`

@@ -50,9 +50,11 @@ interface Connected {
   readonly transport: PollingTransport
   readonly prepare: () => Program<void>
   readonly where: string
+  /** The driver's own connection, unless it is hidden in the host's client. */
+  readonly native?: unknown
 }
 
-const open = ({ dialect, session, transport, prepare, where }: Connected, options: SqlStoreOptions) =>
+const open = ({ dialect, session, transport, prepare, where, native }: Connected, options: SqlStoreOptions) =>
   Effect.gen(function* () {
     // SQLite's own idea of the path has symbolic links resolved, so all processes agree on it.
     const [, , path] = yield* session
@@ -67,6 +69,7 @@ const open = ({ dialect, session, transport, prepare, where }: Connected, option
       where,
       explain,
       prepare: session.read(prepare),
+      step: { lend: (connection) => ({ connection, client: native }) },
       extend: (store) => ({
         transport,
         presence: file && driver._tag === "Some" ? filePresence(driver.value, file, store.holders) : undefined,
@@ -86,9 +89,10 @@ function layer(options: SqliteStoreOptions): Layer.Layer<Store | Transactor, Sto
         return yield* new StoreUnavailable({ message: "A SQLite store needs a filename, such as ledger.db." })
       }
       const dialect = sqliteDialect(options.prefix)
-      const session = yield* directSession(dialect, yield* openFile(filename, options.readonly ?? false))
+      const db = yield* openFile(filename, options.readonly ?? false)
+      const session = yield* directSession(dialect, db)
       const transport = new PollingTransport(session)
-      return yield* open({ dialect, session, transport, prepare: tune, where: filename }, options)
+      return yield* open({ dialect, session, transport, prepare: tune, where: filename, native: db.native }, options)
     }),
   )
 }

@@ -2,7 +2,7 @@ import { once } from "node:events"
 import { connect, createServer } from "node:net"
 
 /** A `COMMIT`, or the function call that commits by itself. */
-const COMMITS = /COMMIT\0|stillrun_append\(\$1/
+const COMMITS = /COMMIT\0|stillrun_commit_\w+\(\$1/
 
 /** A proxy for PostgreSQL that lets every `nth` commit through, and then cuts the connection in place of its reply. */
 export async function cuttingProxy(target, nth) {

@@ -147,7 +147,7 @@ export class Liveness {
     const unit = { records: [WORKERS.put(this.id, value, { version, expect: this.version })] }
     const sent = { own: performance.now(), wall: Date.now() }
     const stored = yield* Effect.async<boolean>((resume) =>
-      ledger.submit({ take: () => unit, done: ({ ok }) => resume(Effect.succeed(ok)) }),
+      ledger.submit({ lease, take: () => unit, done: ({ ok }) => resume(Effect.succeed(ok)) }),
     )
     this.version = stored ? version : null
     if (stored) {
@@ -196,6 +196,7 @@ export class Liveness {
   readonly retire: Effect.Effect<void> = Effect.suspend(() => {
     this.version = null
     this.env.ledger.submit({
+      lease: this.env.settings.lease,
       take: () => ({ records: [WORKERS.delete(this.id)] }),
       done() {},
     })

@@ -22,6 +22,7 @@ export const betterSqlite3 =
   (filename, { readonly = false } = {}) => {
     const db = new (module as typeof Sqlite)(filename, { readonly, timeout: 0 })
     return {
+      native: db,
       prepare: (sql) => adapt(db.prepare(sql)),
       exec: (sql) => void db.exec(sql),
       inTransaction: () => db.inTransaction,

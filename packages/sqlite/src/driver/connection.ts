@@ -13,6 +13,8 @@ export interface Statement {
 
 /** A connection that never waits for a lock, which would stop the host's event loop. */
 export interface Connection {
+  /** The driver's own object, for `sql.client`. */
+  readonly native: unknown
   /** Refuses text that holds more than one statement. */
   prepare(sql: string): Statement
   exec(sql: string): void

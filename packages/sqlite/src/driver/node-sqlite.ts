@@ -93,6 +93,7 @@ export const nodeSqlite =
     const { DatabaseSync, backup } = module as NodeSqlite
     const db = named(() => new DatabaseSync(filename, { readOnly: readonly }))
     return {
+      native: db,
       prepare: (sql) => named(() => prepare(db, sql)),
       exec: (sql) => named(() => db.exec(sql)),
       inTransaction: () => db.isTransaction,

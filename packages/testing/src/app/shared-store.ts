@@ -104,6 +104,7 @@ export class SharedStore {
         ),
       holders: this.counted(store.holders),
       now: this.counted(store.now),
+      inHostTransaction: store.inHostTransaction,
       transport: this.connect(),
       presence: {
         hold: (worker) => Effect.tap(presence.hold(worker), () => void ownWorkers.add(worker)),
