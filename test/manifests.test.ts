@@ -97,6 +97,5 @@ describe.each(packageNames as Array<string>)("packages/%s/package.json", (name) 
 
 it("has the root install only what a package needs", () => {
   const needed = new Set(packageNames.flatMap((name: string) => Object.keys(installedWith(manifestOf(name)))))
-  // Hosts import it for `SqliteStore.fromClient`.
-  expect(Object.keys(installedWith(manifest)).filter((one) => !needed.has(one))).toEqual(["@effect/sql-sqlite-node"])
+  expect(Object.keys(installedWith(manifest)).filter((one) => !needed.has(one))).toEqual([])
 })

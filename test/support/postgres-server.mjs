@@ -11,6 +11,7 @@ const versions = existsSync(DEBIAN) ? readdirSync(DEBIAN).sort((a, b) => b - a) 
 
 /** The folder of PostgreSQL's server programs, if they are installed. */
 export const postgresBin = [
+  ...(process.env.STILLRUN_TEST_POSTGRES_BIN ? [process.env.STILLRUN_TEST_POSTGRES_BIN] : []),
   ...versions.map((version) => join(DEBIAN, version, "bin")),
   ...(process.env.PATH ?? "").split(delimiter),
 ].find((folder) => existsSync(join(folder, "initdb")))
@@ -35,14 +36,19 @@ export function serverHome(name) {
   return { cwd, uid, gid }
 }
 
-/** Starts a server. `fsync: false` suits tests, which never cut the power. */
-export async function startPostgres({ fsync = false } = {}) {
+/**
+ * Starts a server. `fsync: false` suits tests, which never cut the power. `prepare` may add files to its folder, and
+ * gives more settings. With `standbyOf` it is a copy that follows the server at that URL.
+ */
+export async function startPostgres({ fsync = false, prepare = () => [], standbyOf = "" } = {}) {
   const home = serverHome("postgres")
+  home.env = { ...process.env, LOCPATH: home.cwd }
   const data = join(home.cwd, "data")
   const run = (program, ...args) => promisify(execFile)(join(postgresBin, program), ["-D", data, ...args], home)
-  const password = crypto.randomUUID()
+  const password = standbyOf ? new URL(standbyOf).password : crypto.randomUUID()
   writeFileSync(join(home.cwd, "password"), password)
-  await run("initdb", "-U", "stillrun", "--pwfile=password", "-A", "md5", "-E", "UTF8", "--no-locale", "--no-sync")
+  if (standbyOf) await run("pg_basebackup", "-d", standbyOf, "-R", "-c", "fast", "--no-sync")
+  else await run("initdb", "-U", "stillrun", "--pwfile=password", "-A", "md5", "-E", "UTF8", "--no-locale", "--no-sync")
   const port = await freePort()
   const settings = [
     `port=${port}`,
@@ -50,6 +56,7 @@ export async function startPostgres({ fsync = false } = {}) {
     "unix_socket_directories=",
     "max_connections=200",
     `fsync=${fsync}`,
+    ...(await prepare(home)),
   ]
   const options = settings.map((setting) => `-c ${setting}`).join(" ")
   const up = () => run("pg_ctl", "start", "-w", "-l", "log", "-o", options)
@@ -60,6 +67,7 @@ export async function startPostgres({ fsync = false } = {}) {
     port,
     up,
     down,
+    promote: () => run("pg_ctl", "promote", "-w"),
     /** `immediate` is a crash: the server recovers from its log. */
     restart: (mode = "fast") => down(mode).then(up),
     async stop() {

@@ -7,6 +7,7 @@ import type {
   ForkOptions,
   LaunchArguments,
   LogUpdate,
+  OpenTransaction,
   ResultOptions,
   ResumeOptions,
   RunHandle,
@@ -34,7 +35,10 @@ export interface AppRun<Output = unknown> extends Omit<RunHandle, "result"> {
 /** What the small `open` gives. Its methods are those of the Effect services, and reject with the same tagged errors. */
 export interface LiteApp
   extends Promised<
-      Omit<RunsService, "launch" | "handle" | "signal" | "resume" | "fork" | "drain" | "subscribe" | "followLogs">
+      Omit<
+        RunsService,
+        "launch" | "handle" | "signal" | "resume" | "fork" | "drain" | "subscribe" | "followLogs" | "within"
+      >
     >,
     AsyncDisposable {
   /** Starts a run. By name, it takes the flow's highest version. The input is checked before anything is stored. */
@@ -51,6 +55,8 @@ export interface LiteApp
     payload?: NoInfer<Sent>,
     options?: SignalOptions,
   ): Promise<void>
+  /** Calls that commit or roll back with your open PostgreSQL transaction. Wait for a run's result after the commit. */
+  within(transaction: OpenTransaction): Pick<LiteApp, "launch" | "signal" | "cancel">
   /** Takes a run up again where it stopped. Only the steps whose failure ended it run again. */
   resume(id: string, options?: ResumeOptions): Promise<AppRun>
   /** Starts a new run that keeps the steps which this one saved before `from`. */

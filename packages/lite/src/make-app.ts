@@ -71,6 +71,14 @@ export function makeApp(
     launch: (flow, ...rest) => run(Effect.map(runs.launch(flow, ...rest), appRun)),
     handle: (flow, id) => appRun(runs.handle(flow, id)),
     signal: (id, signal, payload, options) => run(runs.signal(id, signal, payload, options)),
+    within(transaction) {
+      const joined = runs.within(transaction)
+      return {
+        launch: (flow, ...rest) => run(Effect.map(joined.launch(flow, ...rest), appRun)),
+        signal: (id, signal, payload, options) => run(joined.signal(id, signal, payload, options)),
+        cancel: (id, options) => run(joined.cancel(id, options)),
+      }
+    },
     resume: (id, options) => run(Effect.map(runs.resume(id, options), appRun)),
     fork: (id, options) => run(Effect.map(runs.fork(id, options), appRun)),
     subscribe: (id, options) => iterate(runs.subscribe(id, options)),

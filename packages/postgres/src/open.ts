@@ -1,5 +1,5 @@
 import { describeError, StoreUnavailable } from "@stillrun/core"
-import { type Store, type StoreService, type Transactor, UseEffectClock } from "@stillrun/ledger"
+import { type Store, type StoreError, type StoreService, type Transactor, UseEffectClock } from "@stillrun/ledger"
 import { checkPrefix, DEFAULT_PREFIX, type Fault, FORMAT, openSqlStore, type Program, readFormat } from "@stillrun/sql"
 import type * as Context from "effect/Context"
 import * as Deferred from "effect/Deferred"
@@ -31,10 +31,10 @@ const CURE =
 /** One query for the time answers all who asked before it was sent, so a flood of launches does not fill the pool. */
 function sharedNow(now: StoreService["now"], joined: Effect.Effect<boolean>): StoreService["now"] {
   const turn = Effect.unsafeMakeSemaphore(1)
-  let next: Deferred.Deferred<number, Effect.Effect.Error<typeof now>> | undefined
-  const shared = Effect.fiberIdWith((id) => {
+  let next: Deferred.Deferred<number, StoreError> | undefined
+  const shared = Effect.fiberIdWith((id): StoreService["now"] => {
     if (next) return Deferred.await(next)
-    const answer: NonNullable<typeof next> = Deferred.unsafeMake(id)
+    const answer = Deferred.unsafeMake<number, StoreError>(id)
     next = answer
     const ask = Effect.suspend(() => {
       next = undefined

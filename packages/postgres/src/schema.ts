@@ -5,6 +5,8 @@ import pg from "pg"
 import { commitFunctions, NOW, VERSION } from "./commit-function.js"
 import { postgresDialect, type Tables } from "./dialect.js"
 
+export { schemaOfUrl } from "./address.js"
+
 /** Throws `InvalidInput` unless PostgreSQL would keep the name as it is. */
 export function checkSchema(schema: unknown): void {
   if (schema === undefined) return
@@ -58,7 +60,13 @@ const execute = (statements: ReadonlyArray<string>): string =>
  * One statement that creates or upgrades a ledger, from any format, and changes nothing if it is up to date. Without
  * `schema` it takes the ledger that the `search_path` leads to, else that path's first schema.
  */
-export function schemaSql({ schema, prefix = DEFAULT_PREFIX }: { schema?: string; prefix?: string }): string {
+export function schemaSql({
+  schema,
+  prefix = DEFAULT_PREFIX,
+}: {
+  schema?: string | undefined
+  prefix?: string | undefined
+}): string {
   checkSchema(schema)
   checkPrefix(prefix)
   const table = `${prefix}migrations`

@@ -19,6 +19,7 @@ import { verify } from "./verify.js"
 import { list } from "./view/list.js"
 import { events, snapshot } from "./view/snapshot.js"
 import { makeView } from "./view/view.js"
+import { within } from "./within.js"
 
 /** Options of `Runs.layer`. */
 export interface RunsOptions {
@@ -49,6 +50,7 @@ export const makeRuns = (
       result: (id, options) => guarded(result(parts, id, options)),
       signal: (id, sent, payload, options) => guarded(signal(parts, id, sent, payload, options)),
       cancel: (id, options) => guarded(cancel(parts, id, options)),
+      within: (transaction) => within(ledger, runs, transaction),
       resume: (id, options) => guarded(resume(parts, decisions.answerRun, id, options)),
       fork: (id, options) => guarded(fork(parts, id, options)),
       snapshot: (id, options) => guarded(snapshot(parts, id, options)),

@@ -16,6 +16,7 @@ import type { Verification } from "./verify.js"
 import type { ListFilter, RunList } from "./view/list.js"
 import type { EventsOptions, SnapshotOptions } from "./view/snapshot.js"
 import type { RunView } from "./view/view.js"
+import type { OpenTransaction, RunsWithin } from "./within.js"
 
 /** The arguments of `launch` after the flow. A flow that takes no input needs none. */
 export type LaunchArguments<Input> = undefined extends Input
@@ -48,6 +49,8 @@ export interface RunsService extends RunView {
   ): Effect.Effect<void, SignalError>
   /** Has the run abort its steps, compensate, and end as `cancelled`. It does nothing to a run that has ended. */
   cancel(id: string, options?: CancelOptions): Effect.Effect<void, ReadError | CommitUnknown>
+  /** Calls that commit or roll back with the host's open PostgreSQL transaction. Its library's errors are defects. */
+  within(transaction: OpenTransaction): RunsWithin
   /** Takes a run up again where it stopped. Only the steps whose failure ended it run again. */
   resume(id: string, options?: ResumeOptions): Effect.Effect<RunHandle, ResumeError>
   /** Starts a new run that keeps the steps which this one saved before `from`. */

@@ -1,5 +1,8 @@
+import { mkdir } from "node:fs/promises"
+import { dirname } from "node:path"
 import type { SqlClient } from "@effect/sql/SqlClient"
-import { StoreUnavailable } from "@stillrun/core"
+import type * as SqliteClient from "@effect/sql-sqlite-node/SqliteClient"
+import { describeError, StoreUnavailable } from "@stillrun/core"
 import type { Store, Transactor } from "@stillrun/ledger"
 import {
   ClientTag,
@@ -10,6 +13,7 @@ import {
   type SqlDialect,
   type SqlStoreOptions,
 } from "@stillrun/sql"
+import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { sqliteDialect } from "./dialect.js"
@@ -81,13 +85,16 @@ const open = ({ dialect, session, transport, prepare, where, native }: Connected
     return services
   })
 
+const checkFilename = (filename: unknown): Effect.Effect<void, StoreUnavailable> =>
+  typeof filename === "string" && filename.trim() !== ""
+    ? Effect.void
+    : new StoreUnavailable({ message: "A SQLite store needs a filename, such as ledger.db." })
+
 function layer(options: SqliteStoreOptions): Layer.Layer<Store | Transactor, StoreUnavailable> {
   return Layer.scopedContext(
     Effect.gen(function* () {
       const { filename } = options
-      if (typeof filename !== "string" || filename.trim() === "") {
-        return yield* new StoreUnavailable({ message: "A SQLite store needs a filename, such as ledger.db." })
-      }
+      yield* checkFilename(filename)
       const dialect = sqliteDialect(options.prefix)
       const db = yield* openFile(filename, options.readonly ?? false)
       const session = yield* directSession(dialect, db)
@@ -129,6 +136,25 @@ function fromClient(options: SqlStoreOptions = {}): Layer.Layer<Store | Transact
   )
 }
 
+/** Named by a variable, so that bundlers leave it alone: a bundled better-sqlite3 cannot find its binary. */
+const CLIENT_MODULE: string = "@effect/sql-sqlite-node/SqliteClient"
+
+function withClient(
+  options: SqliteStoreOptions,
+): Layer.Layer<Store | Transactor | SqliteClient.SqliteClient | SqlClient, StoreUnavailable> {
+  const { filename, readonly = false } = options
+  const load = async () => {
+    const { layer }: typeof SqliteClient = await import(/* webpackIgnore: true */ /* @vite-ignore */ CLIENT_MODULE)
+    if (!readonly) await mkdir(dirname(filename), { recursive: true })
+    return layer({ filename, readonly, disableWAL: true })
+  }
+  const client = Layer.catchAllCause(Layer.unwrapEffect(Effect.promise(load)), (cause) => {
+    const message = `Cannot open ${filename} with @effect/sql-sqlite-node: ${describeError(Cause.squash(cause))}`
+    return Layer.fail(new StoreUnavailable({ message }))
+  })
+  return Layer.unwrapEffect(Effect.as(checkFilename(filename), Layer.provideMerge(fromClient(options), client)))
+}
+
 /** A store in one SQLite file, which the processes of one machine can share. Every commit is synced. */
 export const SqliteStore: {
   /** Opens the file on a connection of its own, and creates or migrates the tables. */
@@ -138,4 +164,6 @@ export const SqliteStore: {
    * `synchronous = FULL`. A launch or signal inside that client's `withTransaction` commits or rolls back with it.
    */
   readonly fromClient: typeof fromClient
-} = { layer, fromClient }
+  /** `fromClient`, and with it the `SqliteClient` of `@effect/sql-sqlite-node` on that file, for the host's own tables. */
+  readonly withClient: typeof withClient
+} = { layer, fromClient, withClient }

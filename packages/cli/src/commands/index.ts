@@ -19,6 +19,7 @@ import { prune } from "./prune.js"
 import { record } from "./record.js"
 import { resume } from "./resume.js"
 import { run } from "./run.js"
+import { schema } from "./schema.js"
 import { serve } from "./serve.js"
 import { show } from "./show.js"
 import { signal } from "./signal.js"
@@ -55,4 +56,5 @@ export const commands: ReadonlyArray<CliCommand> = [
   prune,
   backup,
   migrate,
+  schema,
 ]

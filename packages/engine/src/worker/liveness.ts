@@ -18,6 +18,7 @@ import * as Scope from "effect/Scope"
 import type { EngineEnv } from "../env.js"
 import { runnableFlows } from "../settings.js"
 import { unitOf } from "../writes/entry.js"
+import { Peers } from "./peers.js"
 
 type Heartbeat = Omit<WorkerInfo, "id" | "seenAt">
 
@@ -102,6 +103,9 @@ export class Liveness {
   private readonly startedAt: number
   private lastLook: { readonly store: number; readonly own: number } | undefined
   private trustClockFrom = 0
+  readonly peers: Peers = new Peers(() => this.id)
+  /** When the first lease of another worker ends, by the store's clock, unless it has been renewed since the last look. */
+  nextExpiry = 0
 
   constructor(
     private readonly env: EngineEnv,
@@ -170,6 +174,14 @@ export class Liveness {
       const { ledger } = this.env
       const { now, workers } = yield* survey(ledger)
       const trusted = this.isClockTrusted(now)
+      const infos = workers.map(({ record }) => infoOf(record))
+      const expiries = infos.map(({ id, seenAt, lease }) =>
+        id === this.id ? Number.POSITIVE_INFINITY : seenAt + lease,
+      )
+      this.nextExpiry = Math.min(...expiries)
+      // A transport that places runs has ranked the workers already.
+      if (ledger.store.remote && !ledger.transport?.owns)
+        this.peers.update(infos.filter((_, at) => !workers[at]?.silent))
       const dead = workers.filter(({ record, gone, silent }) => record.key !== this.id && (gone || (silent && trusted)))
       for (const { record } of dead) {
         yield* ledger.commit({

@@ -21,6 +21,8 @@ const CLAIM_BATCH = 100
 const PLACEMENT_MILLIS = 500
 /** How long closing waits for the store to take the runs back. After that, other workers free them. */
 const HAND_BACK_MILLIS = 2000
+/** How many workers look for a run that a hint names. With the one that committed, that makes three. */
+const HEEDING_A_HINT = 2
 
 export class Worker {
   readonly holdings: Holdings
@@ -37,6 +39,11 @@ export class Worker {
   private strays = new Set<string>()
   private lastBeat = 0
   private lastSweep = Number.NEGATIVE_INFINITY
+  private lastWatch = Number.NEGATIVE_INFINITY
+  private lastAdmission = Number.NEGATIVE_INFINITY
+  /** The next claim is for news, and not only a poll. */
+  private prompted = false
+  private rungAt: number | undefined
 
   constructor(private readonly env: EngineEnv) {
     const holdings = new Holdings(
@@ -62,7 +69,11 @@ export class Worker {
     this.admission = admissionJob(env)
     this.beat = new Job(
       env,
-      Effect.tap(this.liveness.beat, () => this.claim.ask()),
+      Effect.suspend(() => {
+        const { id, registered } = this.liveness
+        const isRoutine = () => env.ledger.store.remote && registered && id === this.liveness.id
+        return Effect.tap(this.liveness.beat, () => isRoutine() || this.claim.ask())
+      }),
     )
     this.watch = new Job(
       env,
@@ -83,7 +94,10 @@ export class Worker {
       ledger.onCommit((change) => this.committed(change)),
       ledger.onHint((hints) => this.hinted(hints)),
     ]
-    const poll = setInterval(() => this.poll(), Math.min(POLL_MILLIS, settings.lease / 4))
+    const poll = setInterval(
+      () => (ledger.store.remote ? this.pollSparingly() : this.poll()),
+      Math.min(POLL_MILLIS, settings.lease / 4),
+    )
     yield* Effect.addFinalizer(() =>
       Effect.gen(this, function* () {
         yield* this.handBack(0)
@@ -99,16 +113,41 @@ export class Worker {
 
   /** Looks at everything that a lost hint could have hidden. */
   poll(): void {
-    const now = performance.now()
-    // Polls come up to a quarter of a lease apart, so no two beats are more than about a third apart.
-    if (!this.liveness.registered || now - this.lastBeat >= this.env.settings.lease / 4.5) {
-      this.lastBeat = now
-      this.beat.ask()
-    }
+    this.beatIfDue()
     this.watch.ask()
     this.hinted(undefined)
     this.env.timers.ringDue()
     this.holdings.parking.evictOverdue()
+  }
+
+  /** The same where each look is a statement on a server: an idle worker sends fewer than two a second. */
+  private pollSparingly(): void {
+    const { ledger, settings, registry, timers } = this.env
+    const now = performance.now()
+    this.beatIfDue()
+    const isIdle = this.holdings.passes.size === 0
+    const mayHaveExpired = ledger.now() >= this.liveness.nextExpiry
+    if (!isIdle || mayHaveExpired || now - this.lastWatch >= settings.lease / 2 - POLL_MILLIS) this.watch.ask()
+    this.check.ask()
+    this.claim.ask()
+    // A step's ticket is written by a worker, which then looks itself. A flow's may come from a client.
+    const hasLimits = registry
+      .list()
+      .some(({ flow }) => flow.keyed || Object.keys(flow.limitsFor(undefined)).length > 0)
+    if (!isIdle || hasLimits || now - this.lastAdmission >= settings.lease) {
+      this.lastAdmission = now
+      this.admission.ask()
+    }
+    timers.ringDue()
+    this.holdings.parking.evictOverdue()
+  }
+
+  private beatIfDue(): void {
+    const now = performance.now()
+    // Polls come up to a quarter of a lease apart, so no two beats are more than about a third apart.
+    if (this.liveness.registered && now - this.lastBeat < this.env.settings.lease / 4.5) return
+    this.lastBeat = now
+    this.beat.ask()
   }
 
   /** Keeps a place for a run that is being launched, so that its launch can claim it. Returns this worker's id. */
@@ -163,7 +202,12 @@ export class Worker {
     if (woken?.length === 0) return
     for (const { runId } of woken ?? []) this.holdings.passes.get(runId)?.run.journal.catchUp()
     if (!woken || woken.some(({ runId }) => this.holdings.loading.has(runId))) this.check.ask()
-    if (!woken || woken.some(({ runId }) => !this.holdings.passes.has(runId))) this.claim.ask()
+    const heeded = woken?.filter(({ runId }) => this.liveness.peers.isFirst(HEEDING_A_HINT, runId))
+    if (heeded?.length === 0) return
+    if (!heeded || heeded.some(({ runId }) => !this.holdings.passes.has(runId))) {
+      this.prompted = true
+      this.claim.ask()
+    }
     this.admission.ask()
   }
 
@@ -184,6 +228,7 @@ export class Worker {
     this.dueTimer?.cancel()
     const cancel = this.env.timers.at(at, () => {
       this.dueTimer = undefined
+      this.rungAt = at
       this.lookForRuns()
     })
     this.dueTimer = { at, cancel }
@@ -207,6 +252,8 @@ export class Worker {
     const accept =
       owns && ((runId: string, overdue: number) => overdue >= PLACEMENT_MILLIS || owns(runId) || this.leave(overdue))
     const worker = liveness.id
+    const { prompted } = this
+    this.prompted = false
     const claim = Effect.suspend(() =>
       holdings.leaving ? Effect.interrupt : ledger.store.claim({ worker, flows, limit, accept }),
     )
@@ -217,7 +264,11 @@ export class Worker {
     return Effect.map(claimed, ({ runs, now, nextDueAt }) => {
       this.backlog = runs.length === limit
       if (worker === liveness.id) for (const row of runs) holdings.adopt(row, now)
-      if (nextDueAt !== null) this.lookAt(nextDueAt)
+      if (nextDueAt !== null) {
+        // The worker whose turn it is may not poll before a time that is so near.
+        const isNews = (prompted || runs.length > 0) && nextDueAt - now < 1.2 * POLL_MILLIS
+        if (isNews || nextDueAt === this.rungAt || liveness.peers.isFirst(1, String(nextDueAt))) this.lookAt(nextDueAt)
+      }
       if (this.backlog) this.claim.ask()
     })
   }
@@ -234,8 +285,12 @@ export class Worker {
   }
 
   private watchOthers(): Effect.Effect<void, unknown> {
-    const sweep = performance.now() - this.lastSweep >= this.env.settings.lease / 3
-    if (sweep) this.lastSweep = performance.now()
+    const { ledger, settings } = this.env
+    this.lastWatch = performance.now()
+    // What a sweep finds is left by a fault, or by a worker that died while it was freeing another's runs.
+    const isCalm = ledger.store.remote && this.strays.size === 0 && ledger.healthyFor() > 2 * settings.lease
+    const sweep = this.lastWatch - this.lastSweep >= settings.lease * (isCalm ? 2 : 1 / 3)
+    if (sweep) this.lastSweep = this.lastWatch
     return Effect.all([this.liveness.takeOver(sweep), this.clock.look, sweep ? this.freeStrays() : Effect.void], {
       discard: true,
     })
