@@ -17,7 +17,7 @@ for (const transport of values.transport.split(",")) {
   const onFault = (name, launched) => console.log(`  at ${launched} runs: ${name}`)
   const { problems, ...figures } = await chaos({
     runs: Number(values.runs),
-    faults: 5,
+    faults: 9,
     seed: Number(values.seed),
     transport,
     unfenced: values.unfenced,

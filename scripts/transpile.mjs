@@ -15,6 +15,7 @@ const OTHER_ENTRIES = {
   core: ["boundary", "ids"],
   engine: ["workflow"],
   pipeline: ["front", "json"],
+  postgres: ["schema"],
   recorder: ["hook"],
   runs: ["front"],
   sdk: ["effect"],

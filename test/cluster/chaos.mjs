@@ -1,12 +1,14 @@
 // Four workers on one PostgreSQL, all on loopback, under a seeded and bounded series of faults.
 import { setTimeout as delay } from "node:timers/promises"
+import pg from "pg"
 import { open } from "stillrun"
-import { freePort, startPostgres } from "../support/postgres-server.mjs"
+import { freePort } from "../support/postgres-server.mjs"
 import { seeded, workerFarm } from "../support/workers.mjs"
 import { check } from "./checker.mjs"
 import { query } from "./database.mjs"
 import { flows, kindOf } from "./flows.mjs"
 import { startLink } from "./link.mjs"
+import { startReplicated } from "./replicated.mjs"
 
 const LEASE = 2000
 /** Long enough to be replaced. */
@@ -17,10 +19,9 @@ export const WORKER = new URL("worker.mjs", import.meta.url)
 
 /** A worker with a link of its own to the database and, in a cluster, from its peers. */
 async function startMachine(farm, server, skew, { transport, unfenced }) {
-  const database = await startLink(server.port)
+  const { link: database, url: store } = await server.link()
   const runnerPort = await freePort()
   const peers = await startLink(runnerPort)
-  const store = server.url.replace(`:${server.port}/`, `:${database.port}/`)
   const cluster = transport === "cluster" ? { port: peers.port, listen: { port: runnerPort } } : undefined
   const machine = { database, peers, start: () => farm.start({}, { store, skew, cluster, unfenced }) }
   machine.worker = machine.start()
@@ -49,6 +50,38 @@ const FAULTS = {
     peers.heal(random() < 0.5)
   },
   "restart the database": (_machine, random, server) => server.restart(random() < 0.5 ? "fast" : "immediate"),
+  async "silent connections"({ database }, random) {
+    database.silence()
+    await delay(OUTAGE)
+    if (random() < 0.5) database.deliverLate()
+    await delay(200)
+    database.dropSilent()
+  },
+  async "a full pool"({ worker }) {
+    worker.child.kill("SIGUSR2")
+    await delay(OUTAGE)
+  },
+  /** It launches a run, and holds some that are under way with signals that it takes back. */
+  async "a long transaction of the host's"(_machine, random, server, { client, launched }) {
+    const host = new pg.Client(server.url)
+    await host.connect()
+    const commits = random() < 0.5
+    await host.query("BEGIN")
+    const id = `${commits ? "kept" : "rolled-back"}-${crypto.randomUUID()}`
+    const run = await client.within(host).launch("leaf", 1, { id })
+    await host.query("SAVEPOINT noise")
+    const ignoreRefusal = (error) => /RunEnded|RunNotFound/.test(error._tag) || Promise.reject(error)
+    for (let back = 1; back <= 10; back++)
+      await client
+        .within(host)
+        .signal(`run-${launched() - back}`, "noise")
+        .catch(ignoreRefusal)
+    await delay(OUTAGE)
+    await host.query(`ROLLBACK TO noise; ${commits ? "COMMIT" : "ROLLBACK"}`)
+    await host.end()
+    if (commits) await run.result({ timeout: "2 minutes" })
+  },
+  "fail over": (_machine, _random, server) => server.failOver(),
 }
 
 /** Faults that catch a worker at a certain point, where the others leave that to chance. */
@@ -99,7 +132,7 @@ export async function chaos({
   ...options
 }) {
   const random = seeded(seed)
-  const server = await startPostgres()
+  const server = await startReplicated()
   const farm = workerFarm({ lease: LEASE }, WORKER)
   const machines = []
   let client
@@ -109,7 +142,7 @@ export async function chaos({
       options.transport === "cluster"
         ? (await import("stillrun/cluster")).ClusterTransport.layer({ clientOnly: true })
         : undefined
-    client = await open({ store: server.url, flows, worker: false, transport })
+    client = await open({ store: (await server.link()).url, flows, worker: false, transport })
     for (const skew of SKEWS) machines.push(await startMachine(farm, server, skew, options))
     await Promise.all(machines.map(({ worker }) => worker.ready))
 
@@ -125,7 +158,7 @@ export async function chaos({
         const name = inflicted < only.length ? only[inflicted] : only[Math.floor(random() * only.length)]
         onFault?.(name, launched)
         const machine = machines[Math.floor(random() * machines.length)]
-        await (FAULTS[name] ?? AIMED_FAULTS[name])(machine, random, server, { client, farm })
+        await (FAULTS[name] ?? AIMED_FAULTS[name])(machine, random, server, { client, farm, launched: () => launched })
       }
     }
     await Promise.all([inflict(), ...Array.from({ length: width }, lane)])
@@ -138,7 +171,7 @@ export async function chaos({
   } finally {
     await client?.close()
     await farm.close()
-    for (const { database, peers } of machines) for (const link of [database, peers]) link.close()
+    for (const { peers } of machines) peers.close()
     await server.stop()
   }
 }

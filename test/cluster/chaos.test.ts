@@ -4,9 +4,11 @@ import { chaos, EVERY_FAULT } from "./chaos.mjs"
 
 describe.skipIf(!canStartPostgres)("four machines under faults", { timeout: 300_000 }, () => {
   it.each(["notify", "cluster"])("lose and double nothing, with the %s transport", async (transport) => {
-    const { problems, faults } = await chaos({ transport, runs: 300, faults: 6, width: 20, only: EVERY_FAULT })
+    // Effect Cluster makes no difference to what the database's own faults do.
+    const only = transport === "notify" ? EVERY_FAULT : EVERY_FAULT.slice(0, 6)
+    const { problems, faults } = await chaos({ transport, runs: 300, faults: only.length, width: 20, only })
     expect(problems).toEqual([])
-    expect(faults).toBeGreaterThanOrEqual(6)
+    expect(faults).toBeGreaterThanOrEqual(only.length)
   })
 
   it("fail the checker when the fence is switched off", async () => {

@@ -37,6 +37,7 @@ export async function check(url, acknowledged, lines) {
   }
 
   for (const [runId, own] of byRun) {
+    if (runId.startsWith("rolled-back")) problems.push(`${runId} exists`)
     if (own.filter(({ kind }) => kind === "run_finished").length !== 1)
       problems.push(`${runId} did not finish exactly once`)
     for (const [node, results] of groupBy(

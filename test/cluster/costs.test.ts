@@ -48,25 +48,28 @@ describe.skipIf(!hasPostgres)("on PostgreSQL", () => {
     const client = await openApp({ store: direct, worker: false })
     const workers = await Promise.all(range(WORKERS).map(() => open({ store: counted(), flows: [quick] })))
     onTestFinished(async () => void (await Promise.all(workers.map((worker) => worker.close()))))
-    /** What `work` costs for each second, and in claims beyond each worker's one poll a second. */
+    /** What `work` costs for each second, and in claims beyond each worker's poll, which comes every other second. */
     const measure = async (seconds: number, work?: () => Promise<unknown>) => {
       const before = { at: performance.now(), claims, statements: link.roundTrips }
       await Promise.all([work?.(), delay(seconds * 1000)])
-      // Whole seconds hold the same number of each worker's polls.
-      await delay(1000 - ((performance.now() - before.at + 100) % 1000) + 100)
-      const polls = (WORKERS * (performance.now() - before.at)) / 1000
-      return { perSecond: (link.roundTrips - before.statements) / polls, claims: claims - before.claims - polls }
+      // An even number of seconds holds the same number of each worker's polls.
+      await delay(2000 - ((performance.now() - before.at) % 2000))
+      const workerSeconds = (WORKERS * (performance.now() - before.at)) / 1000
+      return {
+        perSecond: (link.roundTrips - before.statements) / workerSeconds,
+        claims: claims - before.claims - workerSeconds / 2,
+      }
     }
     // By then each has looked again at who else there is.
     await delay(8000)
-    const idle = await measure(14)
+    const idle = await measure(7)
 
     const RUNS = 40
     const finish = (options: object) => client.launch(quick, undefined, options).then((run) => run.result())
     const launched = await measure(0, async () => {
       for (const _ of range(RUNS)) await finish({})
     })
-    const timed = await Promise.all(range(RUNS).map((n) => client.launch(quick, undefined, { delay: 2000 + 100 * n })))
+    const timed = await Promise.all(range(RUNS).map((n) => client.launch(quick, undefined, { delay: 4000 + 100 * n })))
     await delay(500)
     const due = await measure(0, () => Promise.all(timed.map((run) => run.result())))
     const costs = { idle: idle.perSecond, launched: launched.claims / RUNS, due: due.claims / RUNS }

@@ -1,6 +1,7 @@
 // One machine of a test cluster. Its one argument is the JSON of its options.
 import * as Context from "effect/Context"
 import * as Layer from "effect/Layer"
+import pg from "pg"
 import { open } from "stillrun"
 import { Store } from "stillrun/ledger"
 import { PostgresStore } from "stillrun/postgres"
@@ -26,7 +27,17 @@ const withoutFence = (store) => ({
     ),
 })
 
-const postgres = PostgresStore.layer({ url })
+const pool = new pg.Pool({ connectionString: url, connectionTimeoutMillis: 10_000 }).on("error", () => {})
+// The host's own work takes every connection, for longer than a lease.
+process.on("SIGUSR2", () => {
+  for (let taken = 0; taken < pool.options.max; taken++) {
+    pool.connect((_error, client, release) => {
+      if (client?.on("error", () => {})) setTimeout(release, 3000, true)
+    })
+  }
+})
+
+const postgres = PostgresStore.fromPool(pool)
 const app = await open({
   flows,
   ...options,

@@ -88,7 +88,7 @@ describe.skipIf(!hasPostgres)("on PostgreSQL", () => {
       client.query("UPDATE posts SET author = 1").then(({ rowCount }) => rowCount)
     const flow = defineFlow({
       name: "flow",
-      effect: () => transaction("save", (sql) => Effect.promise(() => count(sql.client))),
+      workflow: () => transaction("save", (sql) => Effect.promise(() => count(sql.client))),
     })
     expect(await (await (await openApp({ store: url, flows: [flow] })).launch(flow)).result()).toBe(2)
   })

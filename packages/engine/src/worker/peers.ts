@@ -32,6 +32,11 @@ export class Peers {
       .map(({ id }) => id)
   }
 
+  /** With this many, half the polls still find a due run several times a second. */
+  get areMany(): boolean {
+    return this.ids.length >= 7
+  }
+
   /** Whether this worker is among the first `count` for `subject`. */
   isFirst(count: number, subject: string): boolean {
     if (this.ids.length < FEW) return true

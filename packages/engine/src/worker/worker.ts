@@ -43,6 +43,7 @@ export class Worker {
   private lastAdmission = Number.NEGATIVE_INFINITY
   /** The next claim is for news, and not only a poll. */
   private prompted = false
+  private polls = 0
   private rungAt: number | undefined
 
   constructor(private readonly env: EngineEnv) {
@@ -129,7 +130,7 @@ export class Worker {
     const mayHaveExpired = ledger.now() >= this.liveness.nextExpiry
     if (!isIdle || mayHaveExpired || now - this.lastWatch >= settings.lease / 2 - POLL_MILLIS) this.watch.ask()
     this.check.ask()
-    this.claim.ask()
+    if (++this.polls % 2 === 0 || !this.liveness.peers.areMany) this.claim.ask()
     // A step's ticket is written by a worker, which then looks itself. A flow's may come from a client.
     const hasLimits = registry
       .list()
@@ -266,7 +267,7 @@ export class Worker {
       if (worker === liveness.id) for (const row of runs) holdings.adopt(row, now)
       if (nextDueAt !== null) {
         // The worker whose turn it is may not poll before a time that is so near.
-        const isNews = (prompted || runs.length > 0) && nextDueAt - now < 1.2 * POLL_MILLIS
+        const isNews = (prompted || runs.length > 0) && nextDueAt - now < 2.2 * POLL_MILLIS
         if (isNews || nextDueAt === this.rungAt || liveness.peers.isFirst(1, String(nextDueAt))) this.lookAt(nextDueAt)
       }
       if (this.backlog) this.claim.ask()
