@@ -47,6 +47,8 @@ const ending = {
   /** The failed steps that ended the run, which `resume` reopens. */
   reopen: optional(List(StepRef)),
 }
+/** What the launch was given for middleware and flows to read. */
+const context = optional(Schema.Record({ key: Text, value: Unknown }))
 const limits = { slot: optional(Limit), rate: optional(Limit), holdWhileWaiting: optional(Flag) }
 
 /** The payload of each kind of event that a run has. */
@@ -65,6 +67,7 @@ export const EventPayloads = {
     /** The parent does not wait for this run, and its end does not cancel it. */
     detached: optional(Flag),
     forkedFrom: optional(Text),
+    context,
     notBefore: optional(Num),
     deadline: optional(Num),
     ...limits,
@@ -90,8 +93,9 @@ export const EventPayloads = {
     input: optional(Unknown),
     /** What replay would otherwise need the earlier events for. */
     signals: List(QueuedSignal),
-    /** The last event that `signals` takes account of. Signals that came after it carry over too. */
+    /** The last event that `signals` takes account of. Signals that came after it carry over too, so with -1 all do. */
     asOf: optional(Num),
+    context,
     parents: List(Text),
     decisions: Num,
     artifacts: List(Schema.Tuple(Text, Num)),
@@ -180,6 +184,9 @@ export const EventPayloads = {
     as: optional(Literal("declared", "own")),
     /** The arm whose failure decided a race. */
     arm: optional(Text),
+    /** The work succeeded, but its result could not be stored. `compensable` is as for a step that finished. */
+    tookEffect: optional(Flag),
+    compensable: optional(Flag),
     signalSeq: optional(Num),
     value: optional(Unknown),
     inherited: optional(Flag),
@@ -190,7 +197,7 @@ export const EventPayloads = {
   timer_moved: Struct({ step: optional(StepRef), until: Num, clock: Num }),
   /** An item of a `forEach` has returned, or has thrown `error`. */
   branch_ended: Struct({ branch: Text, error: optional(PlainError) }),
-  /** Streamed output of one attempt. */
+  /** Streamed output of one attempt or, with an empty `node` and attempt 0, of the flow's own code. */
   step_emitted: Struct({ ...step, attempt: Num, name: Text, data: optional(Unknown) }),
   /** Versions count from 1 for each node of a run. */
   artifact_written: Struct({ ...step, version: Num, value: optional(Unknown) }),

@@ -44,7 +44,8 @@ export function listed(names: ReadonlyArray<string>, word: "and" | "or"): string
 }
 
 /** A word as a shell would need it. */
-const argument = (text: string): string => (/^\w[\w.:@/=+-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`)
+export const argument = (text: string): string =>
+  /^\w[\w.:@/=+-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`
 
 /** A command line to copy. */
 export const command = (name: string, id: string, ...rest: ReadonlyArray<string>): string =>

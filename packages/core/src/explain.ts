@@ -1,5 +1,5 @@
 import { stepKey, stepName } from "./events.js"
-import { command, describeDeadlock, describeWait, listed, oneLine, quoted } from "./explain-words.js"
+import { argument, command, describeDeadlock, describeWait, listed, oneLine, quoted } from "./explain-words.js"
 import type { ExplainContext, Explanation, WaitingOn } from "./explanation.js"
 import { type ExecutionRow, executionRef, isOpenExecution, type Snapshot } from "./snapshot.js"
 
@@ -29,9 +29,10 @@ function explainEnd({ run, executions, signals }: Snapshot): readonly [string, s
   const compensated =
     executions.some((row) => row.kind === "compensation" || row.compensatedIn !== undefined) &&
     !executions.some((row) => row.compensationOwed)
+  const retries = executions.flatMap(({ tookEffect, name }) => (tookEffect ? ["--retry", argument(name)] : []))
   const again = compensated
     ? `launch a new run, or ${command("fork", run.id, "--from", "<step>")} from before the compensated steps: it cannot be resumed.`
-    : `run ${command("resume", run.id)}.`
+    : `run ${command("resume", run.id, ...retries)}${retries.length > 0 ? ", which repeats work that has taken effect" : ""}.`
   switch (run.status) {
     case "finished": {
       const names = [...new Set(signals.map(({ name }) => name))]

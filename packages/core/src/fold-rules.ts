@@ -24,6 +24,10 @@ export class Inbox {
     return [...this.bySeq.values()]
   }
 
+  get oldest(): QueuedSignal | undefined {
+    return this.bySeq.values().next().value
+  }
+
   /** Oldest first. */
   named(name: string): Iterable<QueuedSignal> {
     return this.byName.get(name) ?? []
@@ -44,7 +48,9 @@ export class Inbox {
 
   /** What the next generation starts with. */
   carriedOver({ signals, asOf = Number.POSITIVE_INFINITY }: Payload<"run_continued">): Inbox {
-    return new Inbox([...signals, ...this.list().filter(({ seq, to }) => seq > asOf && !to)])
+    for (const signal of this.aimed) this.delete(signal)
+    if (asOf < 0) return this
+    return new Inbox([...signals, ...this.list().filter(({ seq }) => seq > asOf)])
   }
 
   private add(signal: QueuedSignal): void {

@@ -29,3 +29,13 @@ export function canonicalJson(value: unknown): string {
 /** `{ ...base, ...more }` for the paths that every step takes. On Node 20 a spread that adds keys is ten times slower. */
 export const extend = <A extends object, B extends object>(base: A | undefined, more: B): Omit<A, keyof B> & B =>
   Object.assign({}, base, more)
+
+/** About how many bytes a JSON value takes, found without writing it out. The text is at most 8 times as long. */
+export function sizeOf(value: unknown): number {
+  if (typeof value === "string") return value.length + 2
+  if (typeof value !== "object" || value === null) return 4
+  let size = 2
+  if (Array.isArray(value)) for (const item of value) size += sizeOf(item)
+  else for (const key in value) size += key.length + sizeOf((value as Record<string, unknown>)[key])
+  return size
+}

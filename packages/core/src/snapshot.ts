@@ -21,6 +21,8 @@ export interface RunHeader {
   readonly owner?: string
   readonly tags: Tags
   readonly parent?: string
+  /** What the launch was given for middleware and flows to read. */
+  readonly context?: Readonly<Record<string, unknown>>
   readonly createdAt: number
   readonly updatedAt: number
   readonly finishedAt?: number
@@ -97,6 +99,8 @@ export interface ExecutionRow {
   readonly inherited?: boolean
   /** The run ended while the step was executing, so it may or may not have taken effect. */
   readonly outcomeUnknown?: boolean
+  /** The step failed only because its result could not be stored, so `resume` runs it again only if told to. */
+  readonly tookEffect?: boolean
   /** The run ended without the compensation that the step is owed, which `resume` tries again. */
   readonly compensationOwed?: boolean
   /** For an inherited step: the run that did it, and that has begun to undo it. */

@@ -1,5 +1,11 @@
 import { type CommitUnknown, extend, type RunEvent, type RunNotFound, type StoreUnavailable } from "@stillrun/core"
-import { type AnyFlow, FlowRegistry, type RegisteredFlow } from "@stillrun/flow"
+import {
+  type AnyFlow,
+  FlowRegistry,
+  type FlowRegistryService,
+  type RegisteredFlow,
+  withFailureHandlers,
+} from "@stillrun/flow"
 import { Ledger, lean, type RunRow, type StoreError, type Unit, type UnitResult } from "@stillrun/ledger"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
@@ -39,6 +45,8 @@ export interface EngineState {
  */
 export interface EngineService {
   readonly settings: EngineSettings
+  /** The registered flows, whose `get` also finds their failure handlers. */
+  readonly registry: FlowRegistryService
   /** Commits a new run with `more`. If this process can start it at once, the same commit claims it. */
   readonly launch: (
     launch: Launch & { readonly flow: AnyFlow },
@@ -98,7 +106,7 @@ function makeEngine(
     const timers = new Timers(yield* Effect.clock, ledger.now, fork)
     const env: EngineEnv = {
       ledger,
-      registry: yield* FlowRegistry,
+      registry: withFailureHandlers(yield* FlowRegistry, settings.onFailure),
       settings,
       ticker,
       timers,
@@ -126,6 +134,7 @@ function makeEngine(
 
     return {
       settings,
+      registry: env.registry,
       launch: (launch, more) =>
         Effect.flatMap(ledger.store.inHostTransaction ?? Effect.succeed(false), (joined) => {
           const claimer = joined || !isStartable(launch) ? undefined : worker?.reserve(launch.flow, launch.id)
@@ -143,7 +152,7 @@ function makeEngine(
         draining,
         executing: worker?.holdings.executing ?? 0,
         parked: worker?.holdings.parking.size ?? 0,
-        steps: [...(worker?.holdings.passes.values() ?? [])].reduce((sum, pass) => sum + pass.attempts.executing, 0),
+        steps: [...(worker?.holdings.passes.values() ?? [])].reduce((sum, pass) => sum + pass.working, 0),
         busy: !ticker.idle || !ledger.idle() || (worker?.busy ?? false),
         nextTimer: timers.next,
       }),

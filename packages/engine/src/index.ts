@@ -13,5 +13,5 @@ export { cancelWrite, type EndPayload, endEntry, interrupt } from "./writes/end.
 export { type Entry, joinEntries, nodeLabel, tagLabels, unitOf } from "./writes/entry.js"
 export { checkInheritance, inherit, wasWarned } from "./writes/inheritance.js"
 export { definedOnly, type PreparedInput, prepareInput } from "./writes/launch.js"
-export { endingToFinish, refuseCompensated, resumeWrite } from "./writes/resume.js"
+export { endingToFinish, refuseCompensated, resumeWrite, stepsToRetry } from "./writes/resume.js"
 export { HOLDERS, queueOf, WAITERS } from "./writes/tickets.js"

@@ -1,6 +1,6 @@
 import type { ValueLimits } from "@stillrun/core"
 import type { ApprovalPolicy } from "@stillrun/decision"
-import type { FlowRegistryService } from "@stillrun/flow"
+import { type FailureHandler, type FlowRegistryService, handlerName, type Middleware } from "@stillrun/flow"
 
 /** The bounds of an app. Input past one is refused with `LimitExceeded`. */
 export interface Limits extends ValueLimits {
@@ -26,11 +26,16 @@ export interface EngineSettings {
   readonly parkLimit: number
   readonly limits: Limits
   readonly approvalPolicy?: ApprovalPolicy | undefined
+  readonly middleware?: ReadonlyArray<Middleware> | undefined
+  readonly onFailure?: FailureHandler | undefined
 }
 
-/** The flows, of those that are registered, that a worker runs. */
+/** The flows, of those that are registered, that a worker runs, with their failure handlers. */
 export const runnableFlows = (
   registry: FlowRegistryService,
   { only }: EngineSettings,
 ): Array<{ name: string; version: number }> =>
-  registry.list().flatMap(({ flow: { name, version } }) => (only?.includes(name) === false ? [] : [{ name, version }]))
+  registry.list().flatMap(({ flow: { name, version } }) => {
+    const names = only?.includes(name) === false ? [] : [name, handlerName(name)]
+    return names.flatMap((name) => (registry.get(name, version) ? [{ name, version }] : []))
+  })

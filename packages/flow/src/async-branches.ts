@@ -36,7 +36,7 @@ export function forEachAsync<Item>(
   let ended = false
 
   function end(): void {
-    if (ended || !execution.open) return
+    if (ended || !scope.open) return
     ended = true
     for (const branch of inProgress) branch.close()
     const errors = failures.sort((a, b) => a.index - b.index).map(({ error }) => error)
@@ -47,7 +47,7 @@ export function forEachAsync<Item>(
   }
 
   async function takeItems(): Promise<void> {
-    while (next < list.length && !ended && execution.open) {
+    while (next < list.length && !ended && scope.open) {
       const index = next++
       const branch = scope.branch(String(index))
       inProgress.add(branch)

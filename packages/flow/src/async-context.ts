@@ -105,6 +105,16 @@ export function makeContext(execution: ExecutionService, host: Runtime.Runtime<n
     patched: (name, options) => asked(name, () => requests.valueRequest("patched", name, options)),
     now: (name, options) => asked(name, () => requests.valueRequest("now", name, options)),
     uuid: (name, options) => asked(name, () => requests.valueRequest("uuid", name, options)),
+    unsaved: (work) =>
+      promised("unsaved", (settle) => {
+        checkFunction("The argument of ctx.unsaved", work)
+        execution.unsaved(work, settle)
+      }),
+    allowAwaits: () => execution.allowAwaits(),
+    get stopped() {
+      return execution.stopped
+    },
+    emit: (name, data) => execution.emit(name, data),
     log: (message) => execution.log(String(message)),
   } as FlowContext
 }

@@ -3,7 +3,7 @@ import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import { errorsOf, outcomeOf, withExecution } from "./effect-work.js"
-import { Execution, type Outcome } from "./execution.js"
+import { Execution, type ExecutionService, type Outcome, type StepScope } from "./execution.js"
 import { checkEffect } from "./foreign-effect.js"
 import type { StepOptions } from "./options.js"
 import { type ForEachOptions, forEachPlan, raceName } from "./requests.js"
@@ -21,6 +21,10 @@ const onEnd = <A, E, R>(
       ),
     ),
   )
+
+/** A `forEach` or `race` that was withdrawn by its signal never ends, however its branches do. */
+const unlessWithdrawn = <A, E, R>(execution: ExecutionService, scope: StepScope, body: Effect.Effect<A, E, R>) =>
+  Effect.flatMap(Effect.exit(body), (exit) => (execution.open && !scope.open ? Effect.never : exit))
 
 /** Runs `each` for every item, in a branch where its steps may reuse names, and gives the results in order. */
 export const forEach = <Item, A, E, R>(
@@ -50,7 +54,7 @@ export const forEach = <Item, A, E, R>(
     })
     const body = goOn ? tryAll : Effect.forEach(list, runItem, { concurrency: width })
     return onEnd(
-      body,
+      unlessWithdrawn(execution, scope, body),
       (results) => ({ items: results.length }),
       (outcome) => scope.end(outcome),
     )
@@ -85,7 +89,7 @@ export const race = <const A extends Arms>(
       return Effect.map(exit, (value) => ({ key, value }))
     })
     return onEnd(
-      decided,
+      unlessWithdrawn(execution, scope, decided),
       ({ key }) => ({ key }),
       (outcome) => scope.end(outcome, first),
     ) as Effect.Effect<never>

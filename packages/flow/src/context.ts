@@ -1,13 +1,14 @@
+import type { RunError } from "@stillrun/core"
 import type { ApprovalOutcome, ApproveOptions, AskOptions, AskOutcome } from "@stillrun/decision"
 import type { DurationInput } from "effect/Duration"
 import type { Effect } from "effect/Effect"
 import type { StepResult } from "./activity.js"
-import type { AttemptContext } from "./execution.js"
+import type { StepAttempt } from "./execution.js"
 import type { Flow } from "./flow.js"
 import type { StepOptions } from "./options.js"
 import type { PromptValues } from "./prompt.js"
 import type { ChildOptions, ForEachOptions, WaitOptions } from "./requests.js"
-import type { RunInfo } from "./services.js"
+import type { RunWithContext } from "./services.js"
 import type { Received, SignalLike, SignalName, TimedOut } from "./signal.js"
 import type { Stage } from "./stage.js"
 import type { StageStepOptions } from "./step.js"
@@ -17,7 +18,7 @@ import type { Reconciled, WorkOptions } from "./work-step.js"
 /** Options of `ctx.transaction`. */
 export interface AsyncTransactionOptions<A = unknown, S = unknown, ES = unknown> extends WorkOptions<S, ES> {
   /** Undoes the step when the run fails or is cancelled: durably, newest first, with up to 10 attempts. */
-  readonly compensate?: ((result: StepResult<S, A>, context: AttemptContext) => unknown) | undefined
+  readonly compensate?: ((result: StepResult<S, A>, context: StepAttempt) => unknown) | undefined
 }
 
 /** Options of `ctx.activity`. */
@@ -26,22 +27,33 @@ export interface AsyncActivityOptions<A = unknown, S = unknown, ES = unknown>
   /** Saves the start first and never repeats the work blindly: a lost result is `OutcomeUnknown`. Default: false. */
   readonly atMostOnce?: boolean | undefined
   /** Looks up the lost result of an `atMostOnce` step. Only `"not-done"` lets the work start again. */
-  readonly reconcile?: ((context: AttemptContext) => Reconciled<A> | PromiseLike<Reconciled<A>>) | undefined
+  readonly reconcile?: ((context: StepAttempt) => Reconciled<A> | PromiseLike<Reconciled<A>>) | undefined
 }
+
+/** A run that has ended as `failed` or `needs_human`. For the latter, `error` is named `NeedsHuman` and has the reason. */
+export interface RunFailure<Input = unknown> {
+  readonly runId: string
+  readonly input: Input
+  readonly status: "failed" | "needs_human"
+  readonly error: RunError
+}
+
+/** The body of a flow of its own, `<flow>:onFailure`. It is async code, or returns an Effect. */
+export type FailureHandler<Input = unknown> = (ctx: FlowContext, failure: RunFailure<Input>) => unknown
 
 /**
  * The primitives of an async flow, which awaits nothing else. When the run stops in this process, their promises never
  * settle, so no `catch` or `finally` mistakes a shutdown for a failure.
  */
 export interface FlowContext {
-  readonly run: RunInfo
+  readonly run: RunWithContext
   /**
    * Runs `work` and saves its result. Once saved, it never runs again; if the process dies before that, it runs again
    * with the same idempotency key.
    */
   activity<A, S = unknown, ES = unknown>(
     name: string,
-    work: (context: AttemptContext) => A | PromiseLike<A>,
+    work: (context: StepAttempt) => A | PromiseLike<A>,
     options?: AsyncActivityOptions<NoInfer<A>, S, ES>,
   ): Promise<StepResult<S, A>>
   /**
@@ -122,6 +134,17 @@ export interface FlowContext {
   now(name: string, options?: StepOptions): Promise<Date>
   /** A random UUID, saved so that every replay gets the same. */
   uuid(name: string, options?: StepOptions): Promise<string>
+  /**
+   * Awaits harmless work that every replay does again, such as an import. It calls no primitive, and fails after a minute.
+   * The flow gets no other outcome meanwhile.
+   */
+  unsaved<A>(work: () => A | PromiseLike<A>): Promise<A>
+  /** From here on the flow may await anything. It must then see to it that a replay asks for the same steps. */
+  allowAwaits(): void
+  /** Aborts when this pass stops, with the reason `ended`, `cancelled`, `shutdown` or `evicted`. Nothing is saved after. */
+  readonly stopped: AbortSignal
+  /** Streams `data` into the ledger as a `step_emitted` event with an empty `node`: once, whatever the replays. */
+  emit(name: string, data?: unknown): void
   /** Adds a line to the run's log. A replay logs nothing twice. */
   log(message: string): void
 }

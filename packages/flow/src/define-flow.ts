@@ -10,7 +10,7 @@ import type { StepResult } from "./activity.js"
 import { attempt } from "./async-branches.js"
 import { makeContext } from "./async-context.js"
 import { type AnySchema, codecOf, type Infer, type InferInput } from "./codec.js"
-import type { FlowContext } from "./context.js"
+import type { FailureHandler, FlowContext } from "./context.js"
 import { errorsOf, flowRuntime, outcomeOf } from "./effect-work.js"
 import type { Execution } from "./execution.js"
 import type { AnyFlow, Flow, FlowLimits, Gate, Schedule, Trigger } from "./flow.js"
@@ -49,6 +49,10 @@ export interface FlowOptions<Input, Output, OS, R> {
       }
     | undefined
   readonly schedule?: Schedule | undefined
+  /** Launched, durably and once, each time that a run ends as `failed` or `needs_human`. It replaces the app's. */
+  readonly onFailure?: FailureHandler<NoInfer<Input>> | undefined
+  /** Stands in for the hash of the body's text, by which `resume` notices changed code. Give it if a helper wraps the body. */
+  readonly hash?: string | undefined
   /** The body in async code. It is run again from the top after a restart, so it awaits only `ctx`. */
   readonly run?: ((ctx: FlowContext, input: Input) => Output | PromiseLike<Output>) | undefined
   /** The body as an Effect. It is run again from the top after a restart, so its side effects belong in steps. */
@@ -83,13 +87,14 @@ export function defineFlow(given: object): AnyFlow {
   checkOptions("defineFlow", options ?? null, OPTIONS)
   const name = options.name === undefined ? "" : checkName("A flow's name", options.name)
   const what = name === "" ? "the flow" : `flow "${name}"`
-  const { run, workflow, trigger, gate, schedule } = options
+  const { run, workflow, trigger, gate, schedule, onFailure, hash } = options
   if ((run === undefined) === (workflow === undefined)) {
     throw new InvalidInput({
       message: `Give ${what} either run, an async function, or workflow, which returns an Effect.`,
     })
   }
   checkFunction(`${run ? "run" : "workflow"} of ${what}`, run ?? workflow)
+  if (onFailure !== undefined) checkFunction(`onFailure of ${what}`, onFailure)
   if (gate !== undefined && trigger === undefined) {
     throw new InvalidInput({
       message: `The gate of ${what} is checked before a trigger starts a run, but it has no trigger.`,
@@ -98,12 +103,13 @@ export function defineFlow(given: object): AnyFlow {
   return makeFlow({
     name,
     version: checkInteger(`version of ${what}`, options.version ?? 1),
-    hash: hashOf(String(run ?? workflow)),
+    hash: hash === undefined ? hashOf(String(run ?? workflow)) : checkName(`hash of ${what}`, hash),
     input: codecOf(`input of ${what}`, options.input),
     output: codecOf(`output of ${what}`, options.output, "output"),
     trigger,
     gate,
     schedule,
+    onFailure,
     ...limitsOf(what, options),
     start: run ? startAsync(run) : startEffect((input) => checkEffect(`The workflow of ${what}`, workflow?.(input))),
   })
@@ -113,7 +119,7 @@ type AnyOptions = FlowOptions<unknown, unknown, unknown, never> &
   Pick<AnyFlow, "trigger" | "gate"> & { input?: unknown }
 
 const OPTIONS = [
-  ...["name", "version", "input", "output", "run", "workflow"],
+  ...["name", "version", "input", "output", "run", "workflow", "hash", "onFailure"],
   ...["concurrency", "holdWhileWaiting", "rateLimit", "trigger", "gate", "schedule"],
 ]
 

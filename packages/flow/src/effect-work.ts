@@ -1,4 +1,5 @@
 // How Effects run as a flow's body and as a step's work.
+
 import { FlowMisuse } from "@stillrun/core"
 import { lean } from "@stillrun/ledger"
 import * as Cause from "effect/Cause"
@@ -18,6 +19,7 @@ import * as Runtime from "effect/Runtime"
 import * as Scheduler from "effect/Scheduler"
 import { Execution, type ExecutionService, type Outcome, type Settle, type Work } from "./execution.js"
 import { checkEffect } from "./foreign-effect.js"
+import { schedulerHere } from "./host-context.js"
 import { ActivityContext, makeRunLog, Run, RunLog } from "./services.js"
 
 const find = <I, S>(context: Context.Context<never>, tag: Context.Tag<I, S>) =>
@@ -56,7 +58,7 @@ const pinningClock = (clock: Clock.Clock): Clock.Clock =>
 
 const flowRuntimes = new WeakMap<object, Runtime.Runtime<never>>()
 
-/** The runtime that a flow's body runs on, given the one in which the flow was registered. */
+/** The runtime that a flow's body runs on, in the present async context, given the one in which the flow was registered. */
 export function flowRuntime(host: Runtime.Runtime<never>, execution: ExecutionService): Runtime.Runtime<never> {
   let base = flowRuntimes.get(host)
   if (!base) {
@@ -64,14 +66,14 @@ export function flowRuntime(host: Runtime.Runtime<never>, execution: ExecutionSe
     const clock = pinningClock(Context.get(services, Clock.Clock))
     base = host.pipe(
       Runtime.setFiberRef(FiberRef.currentLoggers, HashSet.make(runLogger)),
-      Runtime.setFiberRef(FiberRef.currentScheduler, microtaskScheduler),
       Runtime.setFiberRef(DefaultServices.currentServices, Context.add(services, Clock.Clock, clock)),
       Runtime.provideService(RunLog, runLog),
     ) as Runtime.Runtime<never>
     flowRuntimes.set(host, base)
   }
   const services = new Map(base.context.unsafeMap).set(Execution.key, execution).set(Run.key, execution.run)
-  return lean({ context: Context.unsafeMake(services), fiberRefs: base.fiberRefs })
+  const { fiberRefs } = Runtime.setFiberRef(base, FiberRef.currentScheduler, schedulerHere(microtaskScheduler))
+  return lean({ context: Context.unsafeMake(services), fiberRefs })
 }
 
 /** Every error and defect of a cause, as it was thrown. */
@@ -93,7 +95,7 @@ export const effectWork =
     const effect = checkEffect(`The work of step "${attempt.step}"`, run(attempt))
     const context = Context.add(runtime.context, ActivityContext, attempt)
     const fiber = Runtime.runFork(lean({ context, fiberRefs: runtime.fiberRefs }), effect, {
-      scheduler: Scheduler.defaultScheduler,
+      scheduler: schedulerHere(),
     })
     fiber.addObserver((exit) => done(outcomeOf(exit)))
     return () => fiber.unsafeInterruptAsFork(FiberId.none)

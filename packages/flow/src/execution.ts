@@ -1,12 +1,13 @@
 // The seam between the primitives and the engine. It is in callbacks, so that the Effect and the async form of each
 // primitive are both thin, and neither pays for the other.
-import type { EventSource, Limit, Payload } from "@stillrun/core"
+import type { EventSource, Limit, Payload, Tags } from "@stillrun/core"
 import type { DecisionRequest } from "@stillrun/decision"
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type { Codec } from "./codec.js"
 import type { AnyFlow } from "./flow.js"
-import type { RunInfo } from "./services.js"
+import type { HostContext } from "./host-context.js"
+import type { RunWithContext } from "./services.js"
 
 /** How a step, an attempt or a flow's body came out. */
 export type Outcome = { readonly ok: true; readonly value: unknown } | { readonly ok: false; readonly error: unknown }
@@ -30,15 +31,24 @@ export interface AttemptContext {
   readonly emit: (name: string, data?: unknown, options?: { readonly source?: EventSource }) => void
   /** Adds a version to the artifacts of this step's node, and gives its number. It is saved with the result at the latest. */
   readonly artifact: (value: unknown) => number
+  /** Resolves once all that was emitted and logged is stored, or the attempt is over. stillrun always sets it. */
+  readonly drained?: (() => Promise<void>) | undefined
 }
 
+/** An attempt as stillrun gives it. */
+export type StepAttempt = AttemptContext & { readonly drained: () => Promise<void> }
+
+/** Why a pass over a run has stopped. */
+export type StopReason = "ended" | "cancelled" | "shutdown" | "evicted"
+
 /** Starts one attempt. It may return a way to stop it, which is called when `signal` aborts. */
-export type Work = (context: AttemptContext, done: (outcome: Outcome) => void) => (() => void) | undefined
+export type Work = (context: StepAttempt, done: (outcome: Outcome) => void) => (() => void) | undefined
 
 /** A step's name within its branch. */
 export interface StepName {
   readonly node: string
   readonly id?: string | number | undefined
+  readonly withdraw?: AbortSignal | undefined
 }
 
 /** A retry option with its defaults filled in, in milliseconds. */
@@ -55,6 +65,8 @@ export interface WorkRequest extends StepName {
   readonly kind: "activity" | "stage" | "compensation" | "transaction"
   /** A transaction has its body, which gets the `SqlClient` from the engine. */
   readonly work: Work | Effect.Effect<unknown, unknown>
+  /** The async context in which the flow asked for the step, and in which its code runs. */
+  readonly host: HostContext
   readonly success: Codec
   readonly error?: Codec | undefined
   readonly retry?: RetryPolicy | undefined
@@ -96,6 +108,7 @@ export type StepRequest =
       readonly flow: AnyFlow | string
       readonly input: unknown
       readonly detach: boolean
+      readonly tags?: Tags | undefined
       /** Joins the run with this id if there is one, as `@effect/workflow` does. */
       readonly runId?: string | undefined
     })
@@ -103,6 +116,8 @@ export type StepRequest =
 
 /** A `forEach` or a `race`: a row of its own, and a branch for each item or arm. */
 export interface StepScope {
+  /** False once it has been withdrawn, or the run has stopped. */
+  readonly open: boolean
   branch(label: string): ExecutionService
   /** An item has returned or thrown. */
   endItem(label: string, outcome: Outcome): void
@@ -117,7 +132,7 @@ export interface StepScope {
  * @internal
  */
 export interface ExecutionService {
-  readonly run: RunInfo
+  readonly run: RunWithContext
   /** False once the run has stopped here or the branch was closed. Then nothing that is asked of it happens. */
   readonly open: boolean
   /** Asks for a step, and returns the way to withdraw it. `settle` is called later, never during this call. */
@@ -128,6 +143,14 @@ export interface ExecutionService {
   continueAsNew(input: unknown): void
   /** Fails the run unless the engine has just handed the flow an outcome, which async flows must not outlast. */
   checkTurn(name: StepName): void
+  /** Ends that check for the rest of the pass. */
+  allowAwaits(): void
+  /** Runs work that is not saved, and delivers nothing else until `settle` has had its outcome. */
+  unsaved(work: () => unknown, settle: Settle): void
+  /** Aborts with a `StopReason`. */
+  readonly stopped: AbortSignal
+  /** Streams an event, unless an earlier pass has. */
+  emit(name: string, data: unknown): void
   /** Says that `error` stands for `others` too, so that `resume` reopens their steps with its own. */
   blame(error: unknown, others: ReadonlyArray<unknown>): void
   /** Keeps the run in memory until the returned function is called. */

@@ -65,6 +65,7 @@ export interface Flow<in Input = unknown, out Output = unknown, out R = never> {
   readonly trigger?: Trigger<unknown, unknown> | undefined
   readonly gate?: Gate<never, unknown> | undefined
   readonly schedule?: Schedule | undefined
+  readonly onFailure?: ((ctx: never, failure: never) => unknown) | undefined
   /** The rest is for the engine. */
   readonly input: Codec
   readonly output: Codec

@@ -7,6 +7,8 @@ import type { RetryPolicy, StepName } from "./execution.js"
 export interface StepOptions {
   /** Tells apart the rounds of a loop: the step's name becomes `name#id`. */
   readonly id?: string | number | undefined
+  /** Aborting it withdraws the step as `race` does its losers, and it never settles. Only the flow's own code may. */
+  readonly withdraw?: AbortSignal | undefined
 }
 
 /** How a step is tried again. The count and the backoff survive a crash, and a crash uses up no attempt. */
@@ -29,7 +31,12 @@ export function stepNameOf(primitive: string, node: unknown, options: StepOption
   checkName(`The name of ${primitive}`, node, Number.POSITIVE_INFINITY)
   if (id !== undefined && !Number.isFinite(id))
     checkName(`The id of ${primitive} "${node}"`, id, Number.POSITIVE_INFINITY)
-  return { node: node as string, id }
+  const withdraw = options?.withdraw
+  if (withdraw === undefined) return { node: node as string, id }
+  if (typeof withdraw?.addEventListener === "function") return { node: node as string, id, withdraw }
+  throw new InvalidInput({
+    message: `withdraw of ${primitive} "${node}" must be an AbortSignal, but it is ${quote(withdraw)}.`,
+  })
 }
 
 export function checkFunction(what: string, value: unknown): void {

@@ -107,3 +107,7 @@ export const now = (name: string, options?: StepOptions): Durable<Date> =>
 /** A random UUID, saved so that every replay gets the same. */
 export const uuid = (name: string, options?: StepOptions): Durable<string> =>
   requestStep(() => requests.valueRequest("uuid", name, options))
+
+/** Streams `data` into the ledger from between steps: once, whatever the replays. */
+export const emit = (name: string, data?: unknown): Durable<void> =>
+  withExecution((execution) => Effect.sync(() => execution.emit(name, data)))

@@ -1,10 +1,11 @@
 // What users import. Sibling packages import index.ts.
 export { type ActivityOptions, activity, type TransactionOptions, transaction } from "./activity.js"
 export { forEach, race } from "./branches.js"
-export type { AsyncActivityOptions, AsyncTransactionOptions, FlowContext } from "./context.js"
+export type { AsyncActivityOptions, AsyncTransactionOptions, FailureHandler, FlowContext } from "./context.js"
 export { defineFlow, type FlowOptions } from "./define-flow.js"
 export type { AttemptContext, Execution } from "./execution.js"
 export type { AnyFlow, Flow, Schedule } from "./flow.js"
+export type { Middleware } from "./middleware.js"
 export type { RetryOptions } from "./options.js"
 export {
   approve,
@@ -12,6 +13,7 @@ export {
   awaitSignal,
   child,
   continueAsNew,
+  emit,
   now,
   patched,
   receive,

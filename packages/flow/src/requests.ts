@@ -1,5 +1,16 @@
 // What the primitives that run no code of the user's ask of the engine. Each checks its arguments.
-import { checkInteger, checkOneOf, checkOptions, hasTag, InvalidInput, quote, toMillis, toTime } from "@stillrun/core"
+
+import {
+  checkInteger,
+  checkOneOf,
+  checkOptions,
+  hasTag,
+  InvalidInput,
+  quote,
+  type Tags,
+  toMillis,
+  toTime,
+} from "@stillrun/core"
 import { type ApproveOptions, type AskOptions, approvalRequest, inputRequest } from "@stillrun/decision"
 import type { DurationInput } from "effect/Duration"
 import { type Codec, richCodec } from "./codec.js"
@@ -7,9 +18,10 @@ import type { StepName, StepRequest } from "./execution.js"
 import { type AnyFlow, checkFlow } from "./flow.js"
 import { checkFunction, type StepOptions, stepNameOf } from "./options.js"
 import { checkSignalName, type Signal, type SignalLike } from "./signal.js"
+import { checkTags } from "./tags.js"
 
 /** Options of `awaitSignal` and `receive`. The step's name is `signal#id`. */
-export interface WaitOptions {
+export interface WaitOptions extends Pick<StepOptions, "withdraw"> {
   /** Unique to this wait in its branch. Default: the signals' names. */
   readonly id?: string | number | undefined
   /** A duration or a time. 0 only looks at the signals that have come. Default: none. */
@@ -20,6 +32,8 @@ export interface WaitOptions {
 export interface ChildOptions extends StepOptions {
   /** Gives the child's run id at once. The child goes on when this run ends or is cancelled. Default: false. */
   readonly detach?: boolean | undefined
+  /** Words, or names with values, to find the child by. */
+  readonly tags?: Tags | undefined
 }
 
 /** Options of `forEach`. */
@@ -32,7 +46,7 @@ export interface ForEachOptions extends StepOptions {
 
 function named(primitive: string, name: string, options: StepOptions | undefined, more: ReadonlyArray<string> = []) {
   const step = stepNameOf(primitive, name, options)
-  checkOptions(`${primitive} "${name}"`, options, ["id", ...more])
+  checkOptions(`${primitive} "${name}"`, options, ["id", "withdraw", ...more])
   return step
 }
 
@@ -49,7 +63,7 @@ export const sleepUntilRequest = (name: string, date: Date | number | string, op
 })
 
 export function signalRequest(wanted: SignalLike | ReadonlyArray<SignalLike>, options?: WaitOptions): StepRequest {
-  checkOptions("A signal wait", options, ["id", "timeout"])
+  checkOptions("A signal wait", options, ["id", "withdraw", "timeout"])
   const signals = new Map<string, Codec>()
   for (const signal of [wanted].flat()) {
     if (hasTag(signal, "Signal")) signals.set((signal as Signal).name, (signal as Signal).codec)
@@ -57,6 +71,7 @@ export function signalRequest(wanted: SignalLike | ReadonlyArray<SignalLike>, op
   }
   const step = stepNameOf("a signal wait", "signal", {
     id: options?.id ?? ([...signals.keys()].join("|") || undefined),
+    withdraw: options?.withdraw,
   })
   const what = `The timeout of the signal wait "${step.id}"`
   const timeout = options?.timeout
@@ -65,16 +80,23 @@ export function signalRequest(wanted: SignalLike | ReadonlyArray<SignalLike>, op
   return { kind: "signal", ...step, signals, deadline }
 }
 
+/** The options that are the decision's own. */
+function lessWithdraw<Options extends StepOptions>(options: Options): Options {
+  if (!Object.hasOwn(options ?? {}, "withdraw")) return options
+  const { withdraw: _withdraw, ...own } = options
+  return own as Options
+}
+
 export const approveRequest = (name: string, options: ApproveOptions & StepOptions): StepRequest => ({
   kind: "decision",
   ...stepNameOf("approve", name, options),
-  decision: approvalRequest(options),
+  decision: approvalRequest(lessWithdraw(options)),
 })
 
 export const askRequest = (name: string, options: AskOptions & StepOptions): StepRequest => ({
   kind: "decision",
   ...stepNameOf("ask", name, options),
-  decision: inputRequest(options),
+  decision: inputRequest(lessWithdraw(options)),
 })
 
 export const childRequest = (
@@ -84,10 +106,11 @@ export const childRequest = (
   options?: ChildOptions,
 ): StepRequest => ({
   kind: "child",
-  ...named("child", name, options, ["detach"]),
+  ...named("child", name, options, ["detach", "tags"]),
   flow: typeof flow === "string" ? flow : checkFlow(`The flow of child "${name}"`, flow),
   input,
   detach: options?.detach === true,
+  tags: options?.tags === undefined ? undefined : checkTags(options.tags),
 })
 
 export const valueRequest = (kind: "now" | "uuid" | "patched", name: string, options?: StepOptions): StepRequest => ({

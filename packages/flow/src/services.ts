@@ -18,7 +18,15 @@ export interface RunInfo {
   readonly workDir?: string | undefined
   /** The run's input, if its flow has a trigger. */
   readonly item?: WorkItem | undefined
+  /** What `launch` and the middleware gave it. stillrun always sets it, to `{}` at the least. */
+  readonly context?: RunContext | undefined
 }
+
+/** A JSON object of at most 8 kB. Children, forks and failure handlers inherit it. */
+export type RunContext = Readonly<Record<string, unknown>>
+
+/** A run as stillrun gives it. */
+export type RunWithContext = RunInfo & { readonly context: RunContext }
 
 /** The current run. Flows, their steps and their stages have it. */
 export class Run extends Context.Tag("stillrun/Run")<Run, RunInfo>() {}

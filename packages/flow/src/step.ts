@@ -51,7 +51,7 @@ export interface StageStepOptions<S = unknown>
   readonly timeout?: DurationInput | undefined
 }
 
-const OPTIONS = ["id", "output", "timeout", "retry", "concurrency", "rateLimit", "approval"]
+const OPTIONS = ["id", "withdraw", "output", "timeout", "retry", "concurrency", "rateLimit", "approval"]
 
 /** Longer than the way from SIGTERM to SIGKILL, so that a cancelled run ends only once its processes have. */
 const GRACE = "7 seconds"

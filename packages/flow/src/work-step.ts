@@ -1,9 +1,11 @@
 // What `activity` and `transaction` ask of the engine, in either form.
+
 import { checkName, checkOptions, InvalidInput, type Limit, toMillis } from "@stillrun/core"
 import { type ApprovalOutcome, type ApproveOptions, approvalRequest } from "@stillrun/decision"
 import type { DurationInput } from "effect/Duration"
 import { type AnySchema, codecOf } from "./codec.js"
 import type { ExecutionService, Settle, StepRequest, Work, WorkRequest } from "./execution.js"
+import { currentContext } from "./host-context.js"
 import { boundsOf, checkFunction, type RetryOptions, retryPolicyOf, type StepOptions, stepNameOf } from "./options.js"
 
 /** The options of `activity` and `transaction` that hold no code of the flow's own form. */
@@ -37,7 +39,19 @@ export interface AnyWorkOptions extends WorkOptions<unknown, unknown, never> {
   readonly compensate?: unknown
 }
 
-const SHARED = ["id", "success", "error", "retry", "timeout", "grace", "concurrency", "rateLimit", "approval", "meta"]
+const SHARED = [
+  "id",
+  "withdraw",
+  "success",
+  "error",
+  "retry",
+  "timeout",
+  "grace",
+  "concurrency",
+  "rateLimit",
+  "approval",
+  "meta",
+]
 const TRANSACTION_OPTIONS = [...SHARED, "compensate"]
 const ACTIVITY_OPTIONS = [...TRANSACTION_OPTIONS, "atMostOnce", "reconcile"]
 
@@ -63,8 +77,10 @@ export function requestWork(
   settle: Settle,
 ): () => void {
   const { kind, work } = step
-  const { node, id } = stepNameOf(kind, step.name, options)
-  if (options === undefined) return execution.request({ kind, node, work, success: codecOf("", undefined) }, settle)
+  const { node, id, withdraw } = stepNameOf(kind, step.name, options)
+  const host = currentContext()
+  if (options === undefined)
+    return execution.request({ kind, node, work, host, success: codecOf("", undefined) }, settle)
 
   const what = `${kind} "${node}"`
   checkOptions(what, options, kind === "transaction" ? TRANSACTION_OPTIONS : ACTIVITY_OPTIONS)
@@ -83,7 +99,9 @@ export function requestWork(
     kind,
     node,
     id,
+    withdraw,
     work,
+    host,
     atMostOnce,
     success: codecOf(`success of ${what}`, options.success),
     error: options.error === undefined ? undefined : codecOf(`error of ${what}`, options.error),
@@ -115,7 +133,14 @@ function approveThenRun(execution: ExecutionService, request: WorkRequest, appro
   const { node, id } = request
   const toolName = approval.toolName ?? node
   const decision = approvalRequest({ ...approval, toolName })
-  const asking: StepRequest = { kind: "decision", node: `approval:${node}`, id, decision, guards: node }
+  const asking: StepRequest = {
+    kind: "decision",
+    node: `approval:${node}`,
+    id,
+    decision,
+    guards: node,
+    withdraw: request.withdraw,
+  }
   let withdraw = execution.request(asking, (asked) => {
     if (!asked?.ok) return settle(asked)
     const { decision } = asked.value as Decided<ApprovalOutcome>

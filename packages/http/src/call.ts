@@ -1,9 +1,10 @@
 // One request on its way through the package, and what every handler is given.
+
 import type { IncomingMessage } from "node:http"
 import { decodeValue, describeError, encodeValue, InvalidInput, type LimitExceeded } from "@stillrun/core"
 import { Decisions, type DecisionsService } from "@stillrun/decision"
 import { Engine } from "@stillrun/engine"
-import { outcomeOf } from "@stillrun/flow"
+import { outcomeOf, schedulerHere } from "@stillrun/flow"
 import { lean } from "@stillrun/ledger"
 import { Runs, type RunsService } from "@stillrun/runs"
 import type { StillrunServices } from "@stillrun/sdk"
@@ -49,7 +50,7 @@ export class Exchange {
 
   /** Rejects with the error itself, where `Effect.runPromise` would wrap it. */
   async run<A>(effect: Effect.Effect<A, unknown, StillrunServices>): Promise<A> {
-    const outcome = outcomeOf(await Runtime.runPromiseExit(this.runtime, effect))
+    const outcome = outcomeOf(await Runtime.runPromiseExit(this.runtime, Effect.withScheduler(effect, schedulerHere())))
     if (outcome.ok) return outcome.value as A
     throw outcome.error
   }

@@ -8,6 +8,8 @@ export interface StreamQuery {
   readonly from?: number | undefined
   readonly to?: number | undefined
   readonly limit: number
+  /** The page may end with the event that brings its payloads to this many bytes. A store is free to give more. */
+  readonly maxBytes?: number | undefined
 }
 
 /** Events of any run or of none, by ascending `id`. */

@@ -9,6 +9,8 @@ export interface RunDetails {
   readonly finalCommit?: string | undefined
   readonly finalBranch?: string | undefined
   readonly mergedInto?: string | undefined
+  /** A worker died while it held the waiting run, and none has replayed it since. */
+  readonly lostWaiting?: true | undefined
 }
 
 /** A run's row: an index over its events, written in the same commit as they are. */

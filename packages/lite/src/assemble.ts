@@ -1,7 +1,7 @@
 // Opens an app with the features that it is given, or reloads the one that is open.
 import type { Transport } from "@stillrun/broker"
 import { checkName, InvalidInput, quote } from "@stillrun/core"
-import { type AnyFlow, checkFlow } from "@stillrun/flow"
+import { type AnyFlow, checkFlow, outsideContext } from "@stillrun/flow"
 import type { Store } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
@@ -95,8 +95,11 @@ const install = (app: LiteApp, scope: Scope.Scope, additions: ReadonlyArray<Addi
     Effect.provide(Scope.extend(install as Effect.Effect<unknown, unknown, Scope.Scope>, scope), app.runtime),
   )
 
-/** Opens a new app. */
-export async function assemble(options: AppOptions, recipe: Recipe, onClose?: () => void): Promise<LiteApp> {
+/** Opens a new app. It outlives the request that may be opening it, so none of it runs in that context. */
+export const assemble = (options: AppOptions, recipe: Recipe, onClose?: () => void): Promise<LiteApp> =>
+  outsideContext(() => build(options, recipe, onClose))
+
+async function build(options: AppOptions, recipe: Recipe, onClose?: () => void): Promise<LiteApp> {
   const runtime = runtimeLayer(options)
   const { additions, flows } = await load(options, recipe, Runtime.defaultRuntime)
   const services = options.layer === undefined ? Layer.empty : checkLayer("layer", options.layer)
@@ -113,7 +116,7 @@ export async function assemble(options: AppOptions, recipe: Recipe, onClose?: ()
     Layer.provideMerge(Layer.merge(loggerLayer(options.logger), recipe.base)),
   )
   const scope = Effect.runSync(Scope.make())
-  const build = Effect.gen(function* () {
+  const start = Effect.gen(function* () {
     if (onClose) yield* Effect.addFinalizer(() => Effect.sync(onClose))
     const app = makeApp(yield* Layer.toRuntime(everything), scope, recipe.features, (flow) => accept(recipe, flow))
     yield* install(app, scope, additions)
@@ -122,7 +125,7 @@ export async function assemble(options: AppOptions, recipe: Recipe, onClose?: ()
   })
   return toPromise(
     Runtime.defaultRuntime,
-    Effect.onError(Scope.extend(build, scope), (cause) => Scope.close(scope, Exit.failCause(cause))),
+    Effect.onError(Scope.extend(start, scope), (cause) => Scope.close(scope, Exit.failCause(cause))),
   )
 }
 
@@ -137,7 +140,9 @@ export async function assembleOrReload(options: AppOptions, recipe: Recipe): Pro
   if (known) {
     const app = await known
     const { additions, flows } = await load(options, recipe, app.runtime)
-    await toPromise(app.runtime, install(app, (app as LiteApp & { [SCOPE]: Scope.Scope })[SCOPE], additions))
+    await outsideContext(() =>
+      toPromise(app.runtime, install(app, (app as LiteApp & { [SCOPE]: Scope.Scope })[SCOPE], additions)),
+    )
     await app.register(flows)
     return app
   }

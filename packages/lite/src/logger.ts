@@ -1,4 +1,5 @@
 import { InvalidInput, quote } from "@stillrun/core"
+import { outsideContext } from "@stillrun/flow"
 import * as Cause from "effect/Cause"
 import type * as Layer from "effect/Layer"
 import * as Logger from "effect/Logger"
@@ -24,8 +25,9 @@ export function loggerLayer(logger: DiagnosticLogger | undefined): Layer.Layer<n
   const forward = Logger.make(({ message, logLevel, cause }) => {
     const text = [message, Cause.isEmpty(cause) ? [] : Cause.pretty(cause)].flat().join(" ")
     try {
-      if (typeof logger === "function") logger(text, LEVELS.get(logLevel._tag) ?? "warn")
-      else logger.warn(text)
+      outsideContext(() =>
+        typeof logger === "function" ? logger(text, LEVELS.get(logLevel._tag) ?? "warn") : logger.warn(text),
+      )
     } catch {
       // There is nowhere left to report a logger that throws.
     }

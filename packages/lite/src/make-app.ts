@@ -1,7 +1,7 @@
 // The promise API: a shell over the Effect services.
 import { Decisions } from "@stillrun/decision"
 import { Engine } from "@stillrun/engine"
-import { type AnyFlow, outcomeOf, outsideTransaction } from "@stillrun/flow"
+import { type AnyFlow, outcomeOf, outsideContext, outsideTransaction, schedulerHere } from "@stillrun/flow"
 import { lean } from "@stillrun/ledger"
 import { type RunHandle, Runs } from "@stillrun/runs"
 import * as Context from "effect/Context"
@@ -16,10 +16,10 @@ import type { Feature, Shell } from "./feature.js"
 import { toAsyncIterable } from "./iterate.js"
 import type { LiteServices } from "./layer.js"
 
-/** Rejects with the error itself, where `Effect.runPromise` would wrap it. */
+/** Runs an Effect in its caller's async context. It rejects with the error itself, where `Effect.runPromise` would wrap it. */
 export const toPromise = <A, R>(runtime: Runtime.Runtime<R>, effect: Effect.Effect<A, unknown, R>): Promise<A> =>
   new Promise((resolve, reject) =>
-    Runtime.runFork(runtime, effect).addObserver((exit) => {
+    Runtime.runFork(runtime, effect, { scheduler: schedulerHere() }).addObserver((exit) => {
       const outcome = outcomeOf(exit)
       if (outcome.ok) resolve(outcome.value as A)
       else reject(outcome.error)
@@ -84,7 +84,7 @@ export function makeApp(
     subscribe: (id, options) => iterate(runs.subscribe(id, options)),
     followLogs: (id, options) => iterate(runs.followLogs(id, options)),
     decisions: promised(Context.get(runtime.context, Decisions)),
-    register: (flows) => run(Effect.forEach([flows].flat(), register, { discard: true })),
+    register: (flows) => outsideContext(() => run(Effect.forEach([flows].flat(), register, { discard: true }))),
     drain: (options) => closing ?? run(runs.drain(options)).then(close),
     close,
     [Symbol.asyncDispose]: close,

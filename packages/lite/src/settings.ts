@@ -10,6 +10,7 @@ import {
 } from "@stillrun/core"
 import type { ApprovalPolicy } from "@stillrun/decision"
 import type { EngineSettings, Limits } from "@stillrun/engine"
+import { checkFunction, checkMiddleware, type FailureHandler, type Middleware } from "@stillrun/flow"
 import { checkObservers, type Observer } from "@stillrun/runs"
 import type { DurationInput } from "effect/Duration"
 
@@ -32,6 +33,10 @@ export interface RuntimeOptions {
   readonly approvalPolicy?: ApprovalPolicy | undefined
   /** Functions that get every event which this process commits, in order. */
   readonly observers?: ReadonlyArray<Observer> | undefined
+  /** Code around every flow and step, the first outermost. */
+  readonly middleware?: ReadonlyArray<Middleware> | undefined
+  /** For the flows that have no `onFailure` of their own. It is not launched for an attached child. */
+  readonly onFailure?: FailureHandler | undefined
 }
 
 export const RUNTIME_OPTIONS: ReadonlyArray<string> = [
@@ -44,6 +49,8 @@ export const RUNTIME_OPTIONS: ReadonlyArray<string> = [
   "limits",
   "approvalPolicy",
   "observers",
+  "middleware",
+  "onFailure",
 ]
 
 const DEFAULT_LIMITS: Limits = {
@@ -78,6 +85,7 @@ export function settingsOf(
 ): EngineSettings & { readonly storeTimeout: number; readonly retention?: number | undefined } {
   const { worker, concurrency = 1000, lease = 15_000, storeTimeout = 30_000, retention, park, approvalPolicy } = options
   checkObservers(options.observers)
+  if (options.onFailure !== undefined) checkFunction("onFailure", options.onFailure)
   checkOptions("park", park, ["for", "limit"])
   return {
     worker: worker !== false,
@@ -90,5 +98,7 @@ export function settingsOf(
     parkLimit: checkInteger("park.limit", park?.limit ?? 500, 0),
     limits: limitsOf(options.limits),
     approvalPolicy,
+    middleware: checkMiddleware(options.middleware),
+    onFailure: options.onFailure,
   }
 }

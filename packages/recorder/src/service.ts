@@ -16,10 +16,14 @@ export interface RecorderService {
 }
 
 const behind = <Options extends object>(options: Options | undefined) =>
-  Effect.map(Effect.serviceOption(Boundary), (boundary) => ({
-    ...options,
-    [BOUNDARY]: Option.getOrUndefined(boundary),
-  }))
+  Effect.map(
+    Effect.serviceOption(Boundary),
+    (boundary): Partial<Options> =>
+      ({
+        ...options,
+        [BOUNDARY]: Option.getOrUndefined(boundary),
+      }) as Partial<Options>,
+  )
 
 const closing = <A extends { close(): Promise<void> }, E>(open: Effect.Effect<A, E>) =>
   Effect.acquireRelease(open, (opened) => Effect.promise(() => opened.close()))

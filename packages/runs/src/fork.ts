@@ -134,6 +134,7 @@ export function fork(parts: Parts, sourceId: string, options: ForkOptions): Effe
       tags: row.tags,
       priority: row.priority,
       forkedFrom: sourceId,
+      context: history.context,
       by: options.by,
     }
     const found = yield* create(

@@ -1,15 +1,5 @@
-import {
-  checkName,
-  checkOneOf,
-  checkOptions,
-  InvalidInput,
-  isPlainObject,
-  LimitExceeded,
-  quote,
-  type Tags,
-  toMillis,
-} from "@stillrun/core"
-import type { SignalLike } from "@stillrun/flow"
+import { checkName, checkOneOf, checkOptions, InvalidInput, quote, type Tags, toMillis } from "@stillrun/core"
+import { checkTags, type RunContext, type SignalLike } from "@stillrun/flow"
 import type { DurationInput } from "effect/Duration"
 import { checkBy } from "./signal.js"
 
@@ -33,32 +23,13 @@ export interface LaunchOptions {
     | undefined
   /** What a known id with another input means. Default: `conflict`. */
   readonly ifExists?: "use" | "conflict" | undefined
+  /** JSON of at most 8 kB, which becomes `ctx.run.context` together with what the middleware adds. */
+  readonly context?: RunContext | undefined
   /** Who launched it, for the record. */
   readonly by?: string | undefined
 }
 
-const OPTIONS = ["id", "timeout", "delay", "priority", "owner", "tags", "signal", "ifExists", "by"]
-const MAX_TAGS = 100
-
-/** Returns a copy of `tags` if it is a list of words or an object of them. Else it throws. */
-export function checkTags(tags: unknown): Tags {
-  if (!Array.isArray(tags) && !isPlainObject(tags)) {
-    throw new InvalidInput({
-      message: `tags must be an array of strings or an object of strings, but it is ${quote(tags)}.`,
-    })
-  }
-  const entries = Object.entries(tags)
-  if (entries.length > MAX_TAGS) {
-    throw new LimitExceeded({
-      limit: "tags",
-      message: `A run has at most ${MAX_TAGS} tags, but these are ${entries.length}.`,
-    })
-  }
-  for (const [, value] of entries) checkName("A tag", value)
-  if (Array.isArray(tags)) return [...tags]
-  for (const [key, value] of entries) checkName("A tag", `${key}=${value}`)
-  return Object.fromEntries(entries)
-}
+const OPTIONS = ["id", "timeout", "delay", "priority", "owner", "tags", "signal", "ifExists", "by", "context"]
 
 /** The options, checked, with durations in milliseconds. */
 export function checkLaunchOptions(options: LaunchOptions = {}) {

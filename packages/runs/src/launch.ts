@@ -10,7 +10,14 @@ import {
   ulid,
 } from "@stillrun/core"
 import { type Engine, type EngineService, type Entry, joinEntries, prepareInput } from "@stillrun/engine"
-import { type AnyFlow, andThen, checkFlow, type FlowRegistry, outsideTransaction } from "@stillrun/flow"
+import {
+  type AnyFlow,
+  andThen,
+  checkFlow,
+  contextOfLaunch,
+  type FlowRegistry,
+  outsideTransaction,
+} from "@stillrun/flow"
 import type { Ledger } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import { checkLaunchOptions, type LaunchOptions } from "./launch-options.js"
@@ -89,7 +96,10 @@ export function launchWith(
   const { ledger, engine } = parts
   const check = () => {
     refuseIfDraining(parts)
-    const settled = checkLaunchOptions(options)
+    const settled = {
+      ...checkLaunchOptions(options),
+      context: contextOfLaunch(options?.context, engine.settings.middleware ?? []),
+    }
     const flow = flowToLaunch(parts, given)
     const id = options?.id === undefined ? ulid() : checkNewRunId(parts, options.id)
     const sent = options?.signal
@@ -106,7 +116,7 @@ export function launchWith(
     const { settled, flow, id, prepared, signal } = yield* checked<Awaited<ReturnType<typeof check>>, LaunchError>(
       check,
     )
-    const { timeout, delay, useExisting, priority, owner, tags, by } = settled
+    const { timeout, delay, useExisting, priority, owner, tags, by, context } = settled
     const now = timeout === undefined && delay === undefined ? ledger.now() : yield* ledger.read(ledger.time)
     const run = {
       id,
@@ -116,6 +126,7 @@ export function launchWith(
       owner,
       tags,
       by,
+      context,
       now,
       notBefore: delay && now + delay,
       deadline: timeout === undefined ? undefined : now + timeout,

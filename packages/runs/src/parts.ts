@@ -8,7 +8,7 @@ import {
 } from "@stillrun/core"
 import { TOOL_SESSIONS } from "@stillrun/decision"
 import { Engine, type EngineService } from "@stillrun/engine"
-import { FlowRegistry, type FlowRegistryService, type MaybePromise } from "@stillrun/flow"
+import type { FlowRegistryService, MaybePromise } from "@stillrun/flow"
 import { Ledger, type LedgerService, type RunRow } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 
@@ -19,11 +19,11 @@ export interface Parts {
   readonly registry: FlowRegistryService
 }
 
-export const parts: Effect.Effect<Parts, never, Ledger | Engine | FlowRegistry> = Effect.all({
-  ledger: Ledger,
-  engine: Engine,
-  registry: FlowRegistry,
-})
+export const parts: Effect.Effect<Parts, never, Ledger | Engine> = Effect.zipWith(Ledger, Engine, (ledger, engine) => ({
+  ledger,
+  engine,
+  registry: engine.registry,
+}))
 
 /** A refused argument. */
 export type BadInput = InvalidInput | LimitExceeded

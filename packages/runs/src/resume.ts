@@ -3,12 +3,14 @@ import {
   checkOptions,
   type Draining,
   FlowChanged,
+  InvalidInput,
   NotResumable,
+  quote,
   type RunCompensated,
   toMillis,
 } from "@stillrun/core"
 import type { DecisionsService } from "@stillrun/decision"
-import { checkInheritance, definedOnly, endingToFinish, loadHistory, resumeWrite } from "@stillrun/engine"
+import { checkInheritance, definedOnly, endingToFinish, loadHistory, resumeWrite, stepsToRetry } from "@stillrun/engine"
 import type { RunRow } from "@stillrun/ledger"
 import type { DurationInput } from "effect/Duration"
 import * as Effect from "effect/Effect"
@@ -25,6 +27,8 @@ export interface ResumeOptions {
   readonly force?: boolean | undefined
   /** For a paused run: the answer to its pending decision, or answers by the names of its steps. */
   readonly answers?: Parameters<AnswerRun>[1] | undefined
+  /** Steps to give fresh attempts although the flow had caught or replaced their failure, by name or as `branch/name`. */
+  readonly retry?: ReadonlyArray<string> | undefined
   /** A new launch timeout, from now. Default: none. */
   readonly timeout?: DurationInput | undefined
   /** Who resumed, for the record. */
@@ -66,7 +70,12 @@ export function resume(
   return Effect.gen(function* () {
     const { timeout, by } = yield* checked<{ timeout: number | undefined; by: string | undefined }, ResumeError>(() => {
       refuseIfDraining(parts)
-      checkOptions("resume", options, ["force", "answers", "timeout", "by"])
+      checkOptions("resume", options, ["force", "answers", "retry", "timeout", "by"])
+      const { retry = [] } = options
+      if (!Array.isArray(retry) || retry.some((name) => typeof name !== "string"))
+        throw new InvalidInput({
+          message: `retry of resume must be a list of steps' names, but it is ${quote(retry)}.`,
+        })
       return {
         timeout: options.timeout === undefined ? undefined : toMillis("The timeout of resume", options.timeout),
         by: checkBy(options.by),
@@ -91,7 +100,8 @@ export function resume(
     }
     const history = yield* ledger.read(loadHistory(ledger.store, row))
     const deadline = timeout === undefined ? undefined : (yield* ledger.read(ledger.time)) + timeout
-    const write = resumeWrite(row, history, definedOnly({ flowHash, deadline, by }))
+    const retry = history.end ? yield* checked(() => stepsToRetry(id, history, options.retry ?? [])) : []
+    const write = resumeWrite(row, history, definedOnly({ flowHash, deadline, by }), retry)
     if (write instanceof Error) return yield* Effect.fail(write)
     const records = endingToFinish(history) ? [] : yield* checkInheritance(ledger, id, history.steps.origins)
     yield* checkCode

@@ -41,10 +41,21 @@ function eventsOf({ prefix }: SqlDialect, runId: string, from = 0, to = LAST_SEQ
 /** A page of one run's events. */
 export function* readStream(dialect: SqlDialect, query: StreamQuery): Program<Array<RunEvent>> {
   const where = eventsOf(dialect, query.runId, query.from, query.to)
-  const rows = yield [
-    `SELECT ${EVENT_COLUMNS} FROM ${dialect.prefix}events e WHERE ${where.sql} ORDER BY e.position LIMIT ?`,
-    [...where.params, atMost(query.limit)],
-  ]
+  const page = (columns: string) =>
+    `SELECT ${columns} FROM ${dialect.prefix}events e WHERE ${where.sql} ORDER BY e.position LIMIT ?`
+  let limit = atMost(query.limit)
+  if (query.maxBytes !== undefined) {
+    // Both databases know a value's length without reading it.
+    const sizes = yield [page("octet_length(e.payload)"), [...where.params, limit]]
+    let left = query.maxBytes
+    const last = sizes.findIndex(([size]) => {
+      left -= Number(size)
+      return left <= 0
+    })
+    limit = last === -1 ? sizes.length : last + 1
+    if (limit === 0) return []
+  }
+  const rows = yield [page(EVENT_COLUMNS), [...where.params, limit]]
   return rows.map((row) => decodeEvent(query.runId, row))
 }
 

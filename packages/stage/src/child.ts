@@ -45,6 +45,7 @@ function servicesOf(call: ModuleCall, signal: AbortSignal): Context.Context<Acti
       const emitted: Emitted = { name, data: encodeValue(data, `The data of emit("${name}")`), source: options?.source }
       process.stdout.write(`\n${EMIT_PREFIX}${JSON.stringify(emitted)}\n`)
     },
+    drained: () => new Promise((resolve) => process.stdout.write("", () => resolve())),
     artifact() {
       throw new InvalidInput({ message: "A stage cannot write an artifact. Return the value, or emit it." })
     },

@@ -1,6 +1,5 @@
 import { InvalidInput, isEnded, RunStatus } from "@stillrun/core"
 import { Engine, type Rehearsal } from "@stillrun/engine"
-import { FlowRegistry } from "@stillrun/flow"
 import { Ledger, type RunRow } from "@stillrun/ledger"
 import { type OpenOptions, open } from "@stillrun/sdk"
 import * as Effect from "effect/Effect"
@@ -57,9 +56,9 @@ function findingOf(rehearsal: Rehearsal): Finding | undefined {
 }
 
 const checkAll = Effect.gen(function* () {
-  const [ledger, engine, registry] = [yield* Ledger, yield* Engine, yield* FlowRegistry]
+  const [ledger, engine] = [yield* Ledger, yield* Engine]
   const check = (row: RunRow): Effect.Effect<Finding | undefined, unknown> => {
-    const flow = registry.get(row.flow, row.version)
+    const flow = engine.registry.get(row.flow, row.version)
     if (flow) return Effect.map(ledger.read(engine.rehearse(row, flow)), findingOf)
     return Effect.succeed({
       message: `It would wait for ever: version ${row.version} of "${row.flow}" is not among the flows.`,

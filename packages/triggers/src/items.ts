@@ -1,6 +1,13 @@
 // Runs a flow's own trigger and gate, and checks what they give.
 import { checkName, describeError, InvalidInput, quote, Skip, WorkItem } from "@stillrun/core"
-import { outcomeOf, type RegisteredFlow, refuseForeignEffect, TriggeredFlow } from "@stillrun/flow"
+import {
+  outcomeOf,
+  outsideContext,
+  type RegisteredFlow,
+  refuseForeignEffect,
+  schedulerHere,
+  TriggeredFlow,
+} from "@stillrun/flow"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Exit from "effect/Exit"
@@ -20,7 +27,9 @@ function call({ flow, runtime }: RegisteredFlow, code: unknown, argument?: WorkI
     refuseForeignEffect("It", value)
     return Effect.isEffect(value) ? yield* Effect.scoped(value as Effect.Effect<unknown, unknown>) : value
   })
-  const fork = Effect.sync(() => Runtime.runFork(runtime, Effect.provideService(work, TriggeredFlow, flow.name)))
+  const start = () =>
+    Runtime.runFork(runtime, Effect.provideService(work, TriggeredFlow, flow.name), { scheduler: schedulerHere() })
+  const fork = Effect.sync(() => outsideContext(start))
   return Effect.acquireUseRelease(fork, Fiber.await, Fiber.interruptFork).pipe(
     Effect.timeoutTo({
       duration: TIMEOUT,

@@ -1,6 +1,13 @@
 import type { InvalidInput } from "@stillrun/core"
 import { Job } from "@stillrun/engine"
-import { type AnyFlow, configDirOf, type RegisteredFlow, type Schedule } from "@stillrun/flow"
+import {
+  type AnyFlow,
+  configDirOf,
+  outsideContext,
+  type RegisteredFlow,
+  type Schedule,
+  schedulerHere,
+} from "@stillrun/flow"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as FiberMap from "effect/FiberMap"
@@ -78,7 +85,14 @@ export const makeScheduler = (
         yield* Effect.ignore(scheduleRecord(env, watched.subject, timetable, true))
         const { flow } = watched.subject
         const work = watch(env, watched, timetable, (rests) => void (rests ? resting.add(job) : resting.delete(job)))
-        const job: Job = new Job({ ledger, timers: engine, fork: (round) => fork(flow, round) }, work)
+        const job: Job = new Job(
+          {
+            ledger,
+            timers: engine,
+            fork: (round) => outsideContext(() => fork(flow, round, { scheduler: schedulerHere() })),
+          },
+          work,
+        )
         yield* stop(flow)
         jobs.set(flow, job)
         job.ask()

@@ -67,9 +67,10 @@ export class Fold {
         return true
       }
       case "step_failed": {
-        const { error, signalSeq, inherited } = event.payload
+        const { error, signalSeq, inherited, tookEffect } = event.payload
         const row = this.row(event.payload, event)
         closeRow(row, error.name === "Skip" ? "skipped" : "failed", at, error)
+        if (tookEffect) row.tookEffect = true
         if (inherited) row.inherited = true
         this.closeWait(row, signalSeq)
         return true

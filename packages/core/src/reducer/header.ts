@@ -9,7 +9,7 @@ export function applyToHeader(run: Draft<RunHeader>, event: KnownEvent): void {
       run.id = event.runId
       run.createdAt = event.at
       copyDefined(run, event.payload, ["name", "flow", "version", "flowHash", "input", "owner", "tags", "parent"])
-      copyDefined(run, event.payload, ["forkedFrom", "notBefore", "deadline"])
+      copyDefined(run, event.payload, ["forkedFrom", "context", "notBefore", "deadline"])
       break
     case "run_started":
       copyDefined(run, event.payload, ["worker"])

@@ -45,7 +45,7 @@ export function setWait(row: Row, wait: Wait): void {
 export function startRow(row: Row, start: Payload<"step_started">, seq: number, at: number): void {
   if (row.firstSeq !== seq) {
     interruptAttempt(row, at)
-    clear(row, "finishedAt", "error", "result", "waitingFor", "outcomeUnknown")
+    clear(row, "finishedAt", "error", "result", "waitingFor", "outcomeUnknown", "tookEffect")
     row.status = "running"
   }
   if (start.meta !== undefined) row.meta = start.meta

@@ -23,6 +23,9 @@ export class History {
   origin = ""
   generation = 0
   input: unknown
+  context: Payload<"run_launched">["context"]
+  /** The `seq` from which a fold finds the signals that were last carried over by value. */
+  signalsCopiedAt = 0
   limits: FlowLimits = {}
   notBefore: number | undefined
   /** What the clock said when `notBefore` was set. */
@@ -89,6 +92,7 @@ export class History {
       case "run_continued":
         this.begin(event)
         this.continueFrom(event.payload)
+        if (event.payload.asOf !== -1) this.signalsCopiedAt = (event.payload.asOf ?? event.seq - 1) + 1
         break
       case "run_started":
         this.started = true
@@ -144,6 +148,7 @@ export class History {
   private begin({ id, payload }: KnownEvent<"run_launched" | "run_continued">): void {
     this.origin = id
     this.input = payload.input
+    this.context = payload.context
     this.deadline = payload.deadline
     this.limits = { slot: payload.slot, rate: payload.rate, holdWhileWaiting: payload.holdWhileWaiting }
   }

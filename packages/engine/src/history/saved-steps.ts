@@ -8,6 +8,7 @@ import {
   RUNS_CODE,
   type StepKind,
   type StepRef,
+  sizeOf,
   stepKey,
 } from "@stillrun/core"
 import type { Decision } from "@stillrun/decision"
@@ -46,6 +47,8 @@ interface FoldedStep {
   /** What an outsider wrote, which the step has yet to finish with. */
   news: News | undefined
   outcome: KnownEvent<"step_finished" | "step_failed"> | undefined
+  /** The outcome's `value` is left in the store until it is needed. */
+  unloaded: boolean
 }
 
 /** A step as the ledger has it. */
@@ -74,6 +77,9 @@ export function isRefusal({ kind, outcome, news }: SavedStep): boolean {
   return (decided as { outcome?: { approved?: boolean } } | undefined)?.outcome?.approved === false
 }
 
+/** A smaller result takes less room than what else is kept of its step. */
+const LARGE_BYTES = 1024
+
 type Settling = KnownEvent<"step_finished" | "step_failed" | "step_retrying" | "step_cancelled">
 
 export class SavedSteps {
@@ -85,6 +91,8 @@ export class SavedSteps {
   private patch: FoldedStep | undefined
   /** The items of `forEach` that have ended, and whether they returned. */
   readonly endedBranches = new Map<string, boolean>()
+  /** How often the flow itself has emitted, by branch and name. */
+  readonly emitted = new Map<string, number>()
   /** Attached children that have not given their result. One that failed may have been resumed since. */
   readonly children = new Set<string>()
   /** The keys of the steps whose compensation has started. */
@@ -133,6 +141,11 @@ export class SavedSteps {
         const { step, until, clock } = event.payload
         return step && this.change(stepKey(step), { until, timerSetAt: clock })
       }
+      case "step_emitted": {
+        const { node, branch, name } = event.payload
+        const key = stepKey({ branch, node: name })
+        return void (node === "" && this.emitted.set(key, (this.emitted.get(key) ?? 0) + 1))
+      }
       case "branch_ended":
         return void this.endedBranches.set(event.payload.branch, event.payload.error === undefined)
       case "run_resumed":
@@ -151,6 +164,16 @@ export class SavedSteps {
   forget(key: string, what: "outcome" | "news"): void {
     const step = this.all.get(key)
     if (step) step[what] = undefined
+  }
+
+  /** Lets go of a step's result, if that is large. A scope's and a decision's are facts that the engine reads. */
+  unload(key: string): void {
+    const step = this.all.get(key)
+    const outcome = step?.outcome
+    if (!step || outcome?.kind !== "step_finished" || step.kind === "decision" || step.kind === "race") return
+    if (sizeOf(outcome.payload.value) < LARGE_BYTES) return
+    step.outcome = { ...outcome, payload: { ...outcome.payload, value: undefined } }
+    step.unloaded = true
   }
 
   private change(key: string, fields: Partial<FoldedStep>): FoldedStep | undefined {
@@ -192,6 +215,7 @@ export class SavedSteps {
       decision: undefined,
       news: undefined,
       outcome: undefined,
+      unloaded: false,
     }
     const step = known ? Object.assign(known, started) : started
     this.all.set(key, step)
@@ -207,7 +231,8 @@ export class SavedSteps {
   private settle(event: Settling): FoldedStep | undefined {
     const step = isAboutPatch(event, this.patch !== undefined) ? this.patch : this.all.get(stepKey(event.payload))
     this.patch = undefined
-    if (!step) return undefined
+    // A fold that begins at an old signal may have missed the start of the wait that took it.
+    if (!step) return void ("signalSeq" in event.payload && this.waitClosed(event.payload, event.payload.signalSeq))
     if (event.kind === "step_retrying") {
       const { attempt, until } = event.payload
       return Object.assign(step, { executing: false, attempt: attempt + 1, until, timerSetAt: event.at })

@@ -136,6 +136,8 @@ function launch(pass: PassView, step: ChildStep): Effect.Effect<void, unknown> {
       owner: owner ?? undefined,
       priority: priority || undefined,
       detached: request.detach || undefined,
+      tags: request.tags,
+      context: pass.run.history.context,
     }
     const { run, records } = launchWrites({ id, flow, prepared, now: pass.run.clock.now(), ...origin })
     const finished = request.detach ? [newEvent("step_finished", { ...step.ref, value: id })] : undefined

@@ -1,5 +1,5 @@
 import { FlowMisuse, stepName } from "@stillrun/core"
-import { ActivityContext, outcomeOf, type Work } from "@stillrun/flow"
+import { ActivityContext, outcomeOf, schedulerHere, type Work } from "@stillrun/flow"
 import { awaitLostCommit, findStored, realSleep, type StoreError, type Unit, type UnitResult } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
@@ -41,9 +41,11 @@ export const transactionWork =
     })
     let sent: Unit | undefined
     let lost = false
+    const returned = { value: undefined }
 
     const toUnit = Effect.provideService(body, ActivityContext, context).pipe(
       Effect.raceFirst(tooLong),
+      Effect.tap((result) => void Object.assign(returned, { value: result })),
       Effect.flatMap((result) =>
         Effect.tryPromise(async () =>
           step.request.success.encode(result, `The result of step "${name}"`, settings.limits),
@@ -79,7 +81,7 @@ export const transactionWork =
       if (result instanceof BodyFailed) done(outcomeOf(Exit.fail(result.error)))
       else if (result?.ok && sent) {
         ledger.announce(sent, result)
-        done({ ok: true, value: undefined })
+        done({ ok: true, ...returned })
       } else if (result?.ok === false && result.reason === "value")
         done({ ok: false, error: new Error(result.message) })
       else if (result) run.lose()
@@ -90,7 +92,9 @@ export const transactionWork =
     const flushed = Effect.async<void>((resume) =>
       run.journal.empty ? resume(Effect.void) : run.journal.append({ done: () => resume(Effect.void) }),
     )
-    const fiber = run.env.fork(Effect.zipRight(flushed, ledger.persist(once, "write")))
+    const fiber = run.env.fork(
+      Effect.withScheduler(Effect.zipRight(flushed, ledger.persist(once, "write")), schedulerHere()),
+    )
     fiber.addObserver(settle)
     return () => fiber.unsafeInterruptAsFork(FiberId.none)
   }

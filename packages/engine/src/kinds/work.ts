@@ -155,7 +155,11 @@ function succeeded({ run, writer, attempts }: PassView, attempt: Attempt, result
     () => step.request.success.encode(result, `The result of step "${stepName(step.ref)}"`, run.env.settings.limits),
     (value) => writer.finish(step, value, attempts.leave(attempt)),
     // Another attempt would repeat the side effect and fail in the same way.
-    (error) => writer.fail(step, error, attempts.leave(attempt)),
+    (error) => {
+      attempts.keepUnstored(attempt, result)
+      const facts = { tookEffect: true, ...(step.request.compensate && { compensable: true }) }
+      writer.fail(step, error, attempts.leave(attempt), facts)
+    },
   )
 }
 
@@ -169,7 +173,7 @@ function failed(pass: PassView, attempt: Attempt, error: unknown, timedOut?: tru
   }
   let delay: number | undefined
   try {
-    delay = backoff(step.request.retry, error, number, Math.random())
+    delay = step.request.host.runInAsyncScope(() => backoff(step.request.retry, error, number, Math.random()))
   } catch (policyError) {
     return writer.fail(step, policyError, attempts.leave(attempt))
   }

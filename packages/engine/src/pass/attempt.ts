@@ -1,9 +1,21 @@
 import { createHash } from "node:crypto"
-import { checkName, checkOneOf, EventSource, encodeValue, logTag, stepName } from "@stillrun/core"
-import type { AttemptContext, Outcome, Work, WorkRequest } from "@stillrun/flow"
+import {
+  checkName,
+  checkOneOf,
+  EventSource,
+  encodeValue,
+  extend,
+  logTag,
+  type Payload,
+  sizeOf,
+  stepName,
+} from "@stillrun/core"
+import type { AttemptContext, Outcome, StepAttempt, Work, WorkRequest } from "@stillrun/flow"
 import { type Collection, defineCollection, newEvent } from "@stillrun/ledger"
 import * as Schema from "effect/Schema"
 import type { HeldRun } from "./held-run.js"
+import type { Pending } from "./journal.js"
+import { through, type Wrapper } from "./middleware.js"
 import type { Step } from "./step.js"
 
 /** The index of artifacts. A record's `updatedAt` is the time of writing. */
@@ -16,6 +28,22 @@ const digest = (text: string, length: number) => createHash("sha256").update(tex
 
 /** What the keys of one node's artifacts start with. The version follows, in ten digits. */
 export const artifactPrefix = (runId: string, node: string): string => `${digest(`${runId}\x1f${node}`, 32)}/`
+
+/** The entry that streams `given` into the ledger. It throws for a bad name, source or value. */
+export function emitted(
+  held: HeldRun,
+  from: Payload<"step_emitted">,
+  given: unknown,
+  source: EventSource = "observed",
+): Pending {
+  const what = `The data of emit "${checkName("The name of emit", from.name)}"`
+  const data = encodeValue(given, what, held.env.settings.limits)
+  const event = newEvent("step_emitted", data === undefined ? from : extend(from, { data }))
+  return {
+    events: [{ ...event, source: checkOneOf("The source of emit", source, EventSource.literals) }],
+    streamed: sizeOf(data),
+  }
+}
 
 /** One call of the user's code. It ends once: by returning, by a timeout or by being given up. */
 export class Attempt {
@@ -33,16 +61,31 @@ export class Attempt {
     readonly number: number,
   ) {}
 
-  /** Calls `work`, and `done` with its outcome unless the attempt has ended by then. */
+  /** Calls `work` in the step's own async context and inside the middleware, and `done` unless the attempt has ended by then. */
   run(work: Work, done: (outcome: Outcome) => void): void {
+    const { held, step, number: attempt } = this
+    const { settings, ledger } = held.env
     const settle = (outcome: Outcome) => {
       if (this.end()) done(outcome)
     }
-    try {
-      this.stop = work(new StepContext(this), settle)
-    } catch (error) {
-      settle({ ok: false, error })
+    const start = (done: (outcome: Outcome) => void) => {
+      try {
+        this.stop = work(new StepContext(this), done)
+      } catch (error) {
+        done({ ok: false, error })
+      }
     }
+    step.request.host.runInAsyncScope(() => {
+      if (!settings.middleware?.some((one) => one.step)) return start(settle)
+      const call = { run: held.describe(), name: stepName(step.ref), kind: step.request.kind, attempt }
+      const wrappers = settings.middleware.flatMap(
+        (one): Array<Wrapper> => (one.step ? [(next) => one.step?.(call, next)] : []),
+      )
+      // A middleware may take its time, and the attempt may have been given up meanwhile.
+      const unlessAborted: typeof start = (done) =>
+        this.aborted ? done({ ok: false, error: this.reason }) : start(done)
+      void through(wrappers, `step "${call.name}"`, unlessAborted, ledger.warn).then(settle)
+    })
   }
 
   /** Takes the way to cancel its timeout or its grace. It has one timer at a time, until it ends. */
@@ -63,8 +106,10 @@ export class Attempt {
     if (this.aborted) return
     this.aborted = true
     this.reason = reason
-    this.controller?.abort(reason)
-    this.stop?.()
+    this.step.request.host.runInAsyncScope(() => {
+      this.controller?.abort(reason)
+      this.stop?.()
+    })
   }
 
   get signal(): AbortSignal {
@@ -81,22 +126,20 @@ export class Attempt {
     if (!this.ended) this.held.log.write(logTag(this.step.ref, this.held.history.generation), String(message))
   }
 
-  emit(name: string, given: unknown, source: EventSource = "observed"): void {
-    if (this.ended) return
-    const { held, step } = this
-    const data = encodeValue(
-      given,
-      `The data of emit "${checkName("The name of emit", name)}"`,
-      held.env.settings.limits,
-    )
-    const event = newEvent("step_emitted", {
-      ...step.ref,
-      attempt: this.number,
-      name,
-      ...(data !== undefined && { data }),
-    })
-    held.journal.appendLater({
-      events: [{ ...event, source: checkOneOf("The source of emit", source, EventSource.literals) }],
+  emit(name: string, data: unknown, source?: EventSource): void {
+    if (!this.ended)
+      this.held.journal.appendLater(emitted(this.held, { ...this.step.ref, attempt: this.number, name }, data, source))
+  }
+
+  drained(): Promise<void> {
+    if (this.ended || this.aborted) return Promise.resolve()
+    return new Promise((resolve) => {
+      const done = () => {
+        this.signal.removeEventListener("abort", done)
+        resolve()
+      }
+      this.signal.addEventListener("abort", done)
+      this.held.journal.append({ done })
     })
   }
 
@@ -119,7 +162,7 @@ export class Attempt {
  * use. They are own properties, so that a spread keeps them, with shared getters: an object literal with getters of its
  * own doubled the time that a busy worker spent collecting garbage.
  */
-class StepContext implements AttemptContext {
+class StepContext implements StepAttempt {
   declare readonly signal: AbortSignal
   declare readonly idempotencyKey: string
   readonly attempt: number
@@ -127,6 +170,7 @@ class StepContext implements AttemptContext {
   readonly log: AttemptContext["log"]
   readonly emit: AttemptContext["emit"]
   readonly artifact: AttemptContext["artifact"]
+  readonly drained: StepAttempt["drained"]
   readonly #of: Attempt
 
   private static readonly lazy = (["signal", "idempotencyKey"] as const).map((name) => {
@@ -143,6 +187,7 @@ class StepContext implements AttemptContext {
     this.log = (message) => of.log(message)
     this.emit = (name, data, options) => of.emit(name, data, options?.source)
     this.artifact = (value) => of.artifact(value)
+    this.drained = () => of.drained()
     for (const { name, property } of StepContext.lazy) Object.defineProperty(this, name, property)
   }
 }

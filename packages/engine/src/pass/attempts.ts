@@ -11,6 +11,8 @@ const DEFAULT_GRACE = 3000
 export class Attempts {
   /** Steps that were aborted, and whether they may have taken effect. */
   readonly aborted = new Map<string, { readonly ref: StepRef; readonly unknown: boolean }>()
+  /** Results that could not be stored, for the compensations of their steps. */
+  readonly unstored = new Map<string, unknown>()
   private readonly byKey = new Map<string, Attempt>()
 
   constructor(private readonly run: HeldRun) {}
@@ -58,6 +60,10 @@ export class Attempts {
   /** The attempt has a result, even if it was aborted. */
   tookEffect({ step }: Attempt): void {
     this.aborted.delete(step.key)
+  }
+
+  keepUnstored({ step }: Attempt, result: unknown): void {
+    if (step.request.compensate) this.unstored.set(step.key, result)
   }
 
   /** Whether the attempt failed because it was aborted. Then only an `atMostOnce` step may have taken effect. */

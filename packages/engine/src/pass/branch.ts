@@ -1,11 +1,20 @@
-import { FlowMisuse, type Payload, type StepRef, stepKey, stepName, toPlainError } from "@stillrun/core"
-import type { ExecutionService, Outcome, RunInfo, Settle, StepName, StepRequest, StepScope } from "@stillrun/flow"
+import { setMaxListeners } from "node:events"
+import { type Payload, type StepRef, stepKey, stepName, toPlainError } from "@stillrun/core"
+import type {
+  ExecutionService,
+  Outcome,
+  RunWithContext,
+  Settle,
+  StepName,
+  StepRequest,
+  StepScope,
+} from "@stillrun/flow"
 import { newEvent } from "@stillrun/ledger"
 import { savedKey } from "../history/saved-steps.js"
-import type { Attempts } from "./attempts.js"
 import type { HeldRun } from "./held-run.js"
 import type { Replay } from "./replay.js"
 import { type Standing, Step, type StepPlace } from "./step.js"
+import type { Unsaved } from "./unsaved.js"
 
 const nothing = () => {}
 const segment = (text: string) => text.replaceAll("%", "%25").replaceAll("/", "%2F")
@@ -14,7 +23,12 @@ const segment = (text: string) => text.replaceAll("%", "%25").replaceAll("/", "%
 export interface BranchHost {
   readonly run: HeldRun
   readonly replay: Replay
-  readonly attempts: Attempts
+  readonly unsaved: Unsaved
+  readonly stopped: AbortSignal
+  readonly awaits: "primitives" | "anything" | undefined
+  checkTurn(what: string): void
+  allowAwaits(): void
+  emit(branch: string | undefined, name: string, data: unknown): void
   continueAsNew(input: unknown): void
 }
 
@@ -26,10 +40,11 @@ export class Branch implements ExecutionService, StepPlace {
   readonly hasLost: boolean
   readonly isRematch: boolean
   private closed = false
+  private stopListening: (() => void) | undefined
 
   constructor(
     private readonly pass: BranchHost,
-    readonly run: RunInfo,
+    readonly run: RunWithContext,
     readonly id?: string,
     private readonly parent?: Branch,
     standing?: Standing,
@@ -48,19 +63,27 @@ export class Branch implements ExecutionService, StepPlace {
   }
 
   remove(member: Step | Scope): void {
+    if (this.members.size === 1 && this.members.has(member)) this.stopListening?.()
     for (let branch: Branch | undefined = this; branch; branch = branch.parent) branch.members.delete(member)
   }
 
   request(request: StepRequest, settle: Settle): () => void {
-    if (!this.open) return nothing
+    const branch = request.withdraw ? this.withdrawnBy(request, request.withdraw) : this
+    if (!branch.open) return nothing
     const ref = this.refOf(request)
-    const step = new Step(savedKey(ref, request.kind), ref, request, this, settle)
+    const step = new Step(savedKey(ref, request.kind), ref, request, branch, settle)
     this.pass.replay.ask(step)
     return () => this.pass.replay.withdraw(step)
   }
 
   scope(kind: "for_each" | "race", name: StepName, arms?: ReadonlyArray<string>): StepScope {
-    return new Scope(this.pass, this, kind, this.refOf(name), arms)
+    return new Scope(
+      this.pass,
+      name.withdraw ? this.withdrawnBy(name, name.withdraw) : this,
+      kind,
+      this.refOf(name),
+      arms,
+    )
   }
 
   close(): void {
@@ -77,13 +100,23 @@ export class Branch implements ExecutionService, StepPlace {
   }
 
   checkTurn({ node }: StepName): void {
-    if (!this.open || this.pass.run.turns.flowHasTurn) return
-    const executing = this.pass.attempts.anyName()
-    const message =
-      executing === undefined
-        ? `The flow awaited something that is not a primitive before it asked for "${node}", and a replay would do that again. Put it inside ctx.activity.`
-        : `The primitive "${node}" was called inside the activity "${executing}", or after the flow awaited something that is not a primitive. Steps cannot nest, and a flow awaits only ctx.`
-    this.pass.run.fail(new FlowMisuse({ message }))
+    if (this.open) this.pass.checkTurn(`The primitive "${node}" was called`)
+  }
+
+  allowAwaits(): void {
+    this.pass.allowAwaits()
+  }
+
+  unsaved(work: () => unknown, settle: Settle): void {
+    if (this.open) this.pass.unsaved.add(work, (outcome) => settle(this.open ? outcome : undefined))
+  }
+
+  get stopped(): AbortSignal {
+    return this.pass.stopped
+  }
+
+  emit(name: string, data: unknown): void {
+    if (this.open && !this.hasLost) this.pass.emit(this.id, name, data)
   }
 
   blame(error: unknown, others: ReadonlyArray<unknown>): void {
@@ -108,6 +141,21 @@ export class Branch implements ExecutionService, StepPlace {
     this.members.clear()
   }
 
+  /** This branch again, for one step or scope, until the signal closes it. */
+  private withdrawnBy({ node }: StepName, signal: AbortSignal): Branch {
+    const branch = new Branch(this.pass, this.run, this.id, this)
+    const withdraw = () => {
+      if (branch.open && this.pass.awaits === "primitives") this.pass.checkTurn(`"${node}" was withdrawn`)
+      branch.close()
+    }
+    branch.closed = signal.aborted
+    branch.stopListening = () => signal.removeEventListener("abort", withdraw)
+    if (!signal.aborted) signal.addEventListener("abort", withdraw, { once: true })
+    // Many steps may share one signal, and Node would print a warning.
+    setMaxListeners(0, signal)
+    return branch
+  }
+
   private refOf({ node, id }: StepName): StepRef {
     if (this.id === undefined) return id === undefined ? { node } : { node, id }
     return id === undefined ? { branch: this.id, node } : { branch: this.id, node, id }
@@ -130,7 +178,8 @@ export class Scope implements StepScope {
   ) {
     this.key = stepKey(ref)
     this.path = `${owner.id === undefined ? "" : `${owner.id}/`}${segment(stepName(ref))}`
-    if (!pass.replay.claimName(this.key, ref, kind)) return
+    this.ended = !owner.open
+    if (this.ended || !pass.replay.claimName(this.key, ref, kind)) return
     owner.add(this)
     pass.replay.see(this.key, ref)
     const { outcome, open } = pass.run.history.steps.get(this.key) ?? {}
@@ -139,6 +188,10 @@ export class Scope implements StepScope {
     this.winner = outcome.kind === "step_failed" ? outcome.payload.arm : (outcome.payload.value as { key: string }).key
     if (this.winner !== undefined && !arms.includes(this.winner))
       pass.replay.setAside(ref, `was decided by the arm "${this.winner}", which it no longer has. Put the arm back`)
+  }
+
+  get open(): boolean {
+    return this.owner.open
   }
 
   branch(label: string): Branch {

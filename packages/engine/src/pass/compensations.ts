@@ -1,6 +1,6 @@
 // Undoing a run's steps. The ledger says which are owed a compensation, and the flow's code only supplies the functions.
-import { stepKey, stepName } from "@stillrun/core"
-import { andThen, richCodec, type Work, type WorkRequest } from "@stillrun/flow"
+import { stepKey } from "@stillrun/core"
+import { andThen, type MaybePromise, richCodec, type Work, type WorkRequest } from "@stillrun/flow"
 import type { History } from "../history/history.js"
 import { refOf, type SavedStep } from "../history/saved-steps.js"
 import { Step } from "./step.js"
@@ -16,10 +16,11 @@ const compensationRef = ({ ref }: SavedStep) => ({ ...refOf(ref), node: `compens
 export const compensationOutcome = (history: History, step: SavedStep): SavedStep["outcome"] =>
   history.steps.get(stepKey(compensationRef(step)))?.outcome
 
-/** The finished steps that have a compensation, by the ledger or by the code, newest first. */
+/** The steps that took effect and have a compensation, by the ledger or by the code, newest first. */
 export function stepsToUndo(history: History, supplied: Compensable): Array<SavedStep> {
   const owes = ({ key, outcome }: SavedStep) =>
-    outcome?.kind === "step_finished" &&
+    outcome !== undefined &&
+    (outcome.kind === "step_finished" || outcome.payload.tookEffect === true) &&
     !outcome.payload.inherited &&
     (outcome.payload.compensable === true || supplied.has(key))
   return history.steps
@@ -32,8 +33,8 @@ export function stepsToUndo(history: History, supplied: Compensable): Array<Save
 export const stepsOutOfReach = (history: History, supplied: Compensable): Array<SavedStep> =>
   stepsToUndo(history, supplied).filter((step) => !supplied.has(step.key) && !compensationOutcome(history, step))
 
-/** The step that undoes a saved one. */
-export function compensationOf(saved: SavedStep, request: WorkRequest): Step {
+/** The step that undoes a saved one, whose `result` each attempt gets anew. */
+export function compensationOf(saved: SavedStep, request: WorkRequest, result: () => MaybePromise<unknown>): Step {
   const undoes = refOf(saved.ref)
   const work: Work = (context, done) => {
     let stop: (() => void) | undefined
@@ -42,12 +43,19 @@ export function compensationOf(saved: SavedStep, request: WorkRequest): Step {
         done(outcome.ok ? { ok: true, value: undefined } : outcome),
       )
     }
-    const what = `The result of step "${stepName(undoes)}"`
-    const started = andThen(request.success.decode(saved.outcome?.payload.value, what), start)
+    const started = andThen(result(), start)
     if (started instanceof Promise) started.catch((error) => done({ ok: false, error }))
     return () => stop?.()
   }
   const ref = compensationRef(saved)
-  const compensation: WorkRequest = { kind: "compensation", ...ref, work, undoes, success: richCodec, retry: RETRY }
+  const compensation: WorkRequest = {
+    kind: "compensation",
+    ...ref,
+    work,
+    host: request.host,
+    undoes,
+    success: richCodec,
+    retry: RETRY,
+  }
   return new Step(stepKey(ref), ref, compensation, undefined, () => {})
 }

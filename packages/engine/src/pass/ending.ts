@@ -1,13 +1,16 @@
 // Ending a run: abort what executes, save what it returns within its grace, compensate, and make the last commit.
+
 import { type Payload, type StepRef, stepName, stepPath } from "@stillrun/core"
-import type { RegisteredFlow } from "@stillrun/flow"
+import { andThen, type RegisteredFlow } from "@stillrun/flow"
 import { newEvent, type RunRow } from "@stillrun/ledger"
 import type * as Effect from "effect/Effect"
 import { undoneVerdict } from "../failures.js"
 import { refOf, type SavedStep } from "../history/saved-steps.js"
 import type { PassView } from "../kinds/kind.js"
+import { carrySignals } from "../writes/carry-signals.js"
 import { closeOpenThings, type EndPayload, endDependsOn, endEntry, type Verdict } from "../writes/end.js"
 import { type Entry, joinEntries } from "../writes/entry.js"
+import { failureHandlerLaunch } from "../writes/failure-handler.js"
 import { beginUndoing, warnForks } from "../writes/inheritance.js"
 import { definedOnly } from "../writes/launch.js"
 import { joinQueue, newTicket } from "../writes/tickets.js"
@@ -58,7 +61,12 @@ export class Ending {
     if (verdict.kind === "run_continued") return this.continueAsNew(verdict)
     if ((verdict.kind === "run_failed" || verdict.kind === "run_cancelled") && this.compensateNext(verdict))
       return this.undoing ? "undoing" : "waiting"
-    const entry = endEntry(history, row, this.finalVerdict(verdict), run.clock.now())
+    const end = this.finalVerdict(verdict)
+    const now = run.clock.now()
+    const entry = joinEntries([
+      endEntry(history, row, end, now),
+      failureHandlerLaunch(run.env.registry, row, history, end, now),
+    ])
     return { entry: { ...entry, dependsOn: endDependsOn(history, row.id) } }
   }
 
@@ -82,7 +90,7 @@ export class Ending {
     }
     if (!this.toUndo) {
       const steps = stepsToUndo(history, compensable)
-      if (!steps.some(({ key }) => compensable.has(key))) return false
+      if (!steps.some((step) => this.compensationOf(step))) return false
       if (history.compensating) {
         this.toUndo = steps.toReversed()
         return this.first(warnForks(env.ledger, row.id, history.origin, steps))
@@ -94,13 +102,24 @@ export class Ending {
       return true
     }
     for (let step = this.toUndo.pop(); step; step = this.toUndo.pop()) {
-      const request = compensable.get(step.key)
-      if (!request || compensationOutcome(history, step)) continue
-      this.undoing = compensationOf(step, request)
+      this.undoing = compensationOutcome(history, step) ? undefined : this.compensationOf(step)
+      if (!this.undoing) continue
       pass.steps.enqueue(this.undoing)
       return true
     }
     return false
+  }
+
+  /** The step that undoes this one, if the code has supplied the function and its result is to be had. */
+  private compensationOf(saved: SavedStep): Step | undefined {
+    const { run, replay, attempts } = this.pass
+    const { key, ref, outcome } = saved
+    const request = replay.compensable.get(key)
+    if (!request) return undefined
+    if (outcome?.kind === "step_failed")
+      return attempts.unstored.has(key) ? compensationOf(saved, request, () => attempts.unstored.get(key)) : undefined
+    const decode = (stored: unknown) => request.success.decode(stored, `The result of step "${stepName(ref)}"`)
+    return compensationOf(saved, request, () => andThen(run.savedValue(saved), decode))
   }
 
   /** Lets the ending go on only once this is done. */
@@ -164,13 +183,14 @@ export class Ending {
     // The new generation replays from the next event on, so nothing of this one's may ride along.
     journal.flush()
     if (!journal.empty) return "waiting"
+    const { replayFrom, ...carried } = carrySignals(history, row.replayFrom)
     const payload: Payload<"run_continued"> = definedOnly({
       generation: history.generation + 1,
       version: flow.version,
       flowHash: flow.hash,
       input: prepared.input,
-      signals: history.signals.list().filter(({ to }) => !to),
-      asOf: history.lastSeq,
+      ...carried,
+      context: history.context,
       parents: history.parents,
       decisions: history.decisions,
       artifacts: [...history.artifacts],
@@ -181,7 +201,7 @@ export class Ending {
     const set = {
       version: flow.version,
       flowHash: flow.hash,
-      replayFrom: history.lastSeq + 1,
+      replayFrom,
     }
     const entries: Array<Entry> = [closing, { events: [newEvent("run_continued", payload)], set }]
     const { slot } = prepared.limits

@@ -1,13 +1,32 @@
 // The flow's own code in one pass: starting it, what it returns, and stopping it.
-import { describeError, type Payload, type WorkItem } from "@stillrun/core"
-import type { FlowBody, Outcome, RegisteredFlow } from "@stillrun/flow"
+
+import { describeError, FlowMisuse, type Payload, stepKey, stepName, type WorkItem } from "@stillrun/core"
+import {
+  currentContext,
+  type FlowBody,
+  type HostContext,
+  type Outcome,
+  outsideContext,
+  type RegisteredFlow,
+  type StopReason,
+} from "@stillrun/flow"
 import { prepareInput } from "../writes/launch.js"
+import { emitted } from "./attempt.js"
 import type { Attempts } from "./attempts.js"
 import { Branch, type BranchHost } from "./branch.js"
 import type { HeldRun } from "./held-run.js"
+import { through, type Wrapper } from "./middleware.js"
 import type { Replay } from "./replay.js"
+import { Unsaved } from "./unsaved.js"
 
 export class FlowRunner implements BranchHost {
+  readonly unsaved: Unsaved
+  /** What the flow may await. Only an async flow says. */
+  awaits: "primitives" | "anything" | undefined
+  private host: HostContext | undefined
+  private stopper: AbortController | undefined
+  private stopReason: StopReason | undefined
+  private readonly emits = new Map<string, number>()
   private main: Branch | undefined
   private body: FlowBody | undefined
   private cancelPassedOn = false
@@ -18,30 +37,33 @@ export class FlowRunner implements BranchHost {
     readonly attempts: Attempts,
     private readonly registered: RegisteredFlow,
     private readonly interrupted: () => void,
-  ) {}
+  ) {
+    this.unsaved = new Unsaved(run)
+  }
 
   start(): void {
     const { run } = this
-    const { history, row } = run
+    const { history } = run
     const { flow, runtime } = this.registered
     const start = (input: unknown) => {
-      const { id: runId, name, version, tags } = row
-      const item = flow.trigger ? (input as WorkItem) : undefined
-      const info = {
-        flow: row.flow,
-        version,
-        runId,
-        executionId: runId,
-        name,
-        owner: row.owner ?? undefined,
-        tags,
-        item,
-      }
-      this.main = new Branch(this, info)
+      const info = run.describe(flow.trigger ? (input as WorkItem) : undefined)
+      const main = new Branch(this, info)
+      this.main = main
       run.state.startFlow()
       if (history.steps.size === 0) run.enter("running")
-      run.turns.giveToFlow()
-      this.body = flow.start(this.main, input, runtime, (outcome) => this.returned(outcome))
+      const begin = (done?: (outcome: Outcome) => void) => {
+        if (!run.state.flowIsLive) return
+        run.turns.giveToFlow()
+        this.host = currentContext()
+        this.body = flow.start(main, input, runtime, (outcome) => {
+          if (run.state.flowIsLive) done?.(outcome)
+          this.returned(outcome)
+        })
+      }
+      const wrappers = (run.env.settings.middleware ?? []).flatMap(
+        (one): Array<Wrapper> => (one.flow ? [(next) => one.flow?.({ run: info }, next)] : []),
+      )
+      outsideContext(() => (wrappers.length === 0 ? begin() : this.wrap(wrappers, begin)))
     }
     run.whenReady(
       () => flow.input.decode(history.input, "Its saved input"),
@@ -50,13 +72,51 @@ export class FlowRunner implements BranchHost {
     )
   }
 
+  /** Fails the run unless the flow's code runs because the engine has just handed it an outcome. */
+  checkTurn(what: string): void {
+    if (this.awaits === "anything") return
+    this.awaits = "primitives"
+    if (this.run.turns.flowHasTurn) return
+    const { lastDelivered } = this.replay
+    const executing = this.attempts.anyName()
+    const foreign = `${lastDelivered ? `after "${stepName(lastDelivered)}"` : "at its start"}, the flow awaited something that is not a primitive`
+    const cure = "Put that inside ctx.activity, or inside ctx.unsaved if it is harmless to do again at every replay."
+    const message = this.unsaved.any
+      ? `${what} inside ctx.unsaved, which calls no primitive.`
+      : executing === undefined
+        ? `${what} too late: ${foreign}, and a replay would do that again. ${cure}`
+        : `${what} inside the activity "${executing}", and steps cannot nest. Or else, ${foreign}. ${cure}`
+    this.run.fail(new FlowMisuse({ message }))
+  }
+
+  allowAwaits(): void {
+    this.awaits = "anything"
+  }
+
+  /** Made on first use, since few flows ask. */
+  get stopped(): AbortSignal {
+    this.stopper ??= new AbortController()
+    if (this.stopReason) this.stopper.abort(this.stopReason)
+    return this.stopper.signal
+  }
+
+  /** Streams from between steps. An earlier pass has stored the first few of each name. */
+  emit(branch: string | undefined, name: string, data: unknown): void {
+    const { run } = this
+    const entry = emitted(run, { ...(branch !== undefined && { branch }), node: "", attempt: 0, name }, data)
+    const key = stepKey({ branch, node: name })
+    const count = (this.emits.get(key) ?? 0) + 1
+    this.emits.set(key, count)
+    if (count > (run.history.steps.emitted.get(key) ?? 0)) run.journal.appendLater(entry)
+  }
+
   /** Ends the run, or tells a body that ends itself. Returns false once that has been told. */
   cancel(payload: Payload<"run_cancel_requested">): boolean {
     if (this.cancelPassedOn) return false
     if (this.body?.cancel) {
       this.cancelPassedOn = true
       this.run.turns.giveToFlow()
-      this.body.cancel()
+      this.host?.runInAsyncScope(() => this.body?.cancel?.())
     } else this.run.decide({ kind: "run_cancelled", payload })
     return true
   }
@@ -70,12 +130,32 @@ export class FlowRunner implements BranchHost {
   }
 
   /** Closes the flow's gate first, so that nothing from a `catch`, `finally` or finalizer is saved. */
-  stop(): void {
+  stop(reason: StopReason): void {
     const { body } = this
+    this.stopReason ??= reason
     this.run.state.closeFlow()
     this.body = undefined
-    body?.stop()
-    this.main?.stop()
+    this.unsaved.abandon()
+    this.host?.runInAsyncScope(() => {
+      this.stopper?.abort(this.stopReason)
+      body?.stop()
+      this.main?.stop()
+    })
+  }
+
+  /** No turn comes until the middleware has let the flow begin, or has failed to. */
+  private wrap(wrappers: ReadonlyArray<Wrapper>, begin: (done: (outcome: Outcome) => void) => void): void {
+    const { run } = this
+    let release: (() => void) | undefined = run.turns.hold()
+    const start: typeof begin = (done) => {
+      release?.()
+      release = undefined
+      begin(done)
+    }
+    void through(wrappers, `flow "${run.row.flow}"`, start, run.env.ledger.warn).then((outcome) => {
+      if (release) this.returned(outcome)
+      release?.()
+    })
   }
 
   private returned(outcome: Outcome): void {

@@ -1,6 +1,6 @@
 // A run in the hands of this worker: what the ledger has of it, and the ways to write to it. The rest of a pass stands on this.
-import { isEnded, type Payload, type RunEvent, type RunStatus, statusAfter } from "@stillrun/core"
-import type { MaybePromise } from "@stillrun/flow"
+import { isEnded, type Payload, type RunEvent, type RunStatus, statusAfter, type WorkItem } from "@stillrun/core"
+import type { MaybePromise, RunWithContext } from "@stillrun/flow"
 import { newEvent, type RunRow } from "@stillrun/ledger"
 import type { EngineEnv } from "../env.js"
 import { setAside, verdictFor } from "../failures.js"
@@ -41,6 +41,7 @@ export class HeldRun implements JournalOwner {
   status: RunStatus
   decisions: number
   readonly artifacts: Map<string, number>
+  private info: RunWithContext | undefined
   private readonly labelled = new Set<string>()
 
   constructor(
@@ -65,6 +66,37 @@ export class HeldRun implements JournalOwner {
 
   get isRehearsal(): boolean {
     return this.holder.isRehearsal
+  }
+
+  /** The run as its flow, its steps and the middleware see it. `item` is its input, if its flow has a trigger. */
+  describe(item?: WorkItem): RunWithContext {
+    const { id: runId, flow, name, version, owner, tags } = this.row
+    if (this.info) return this.info
+    const context = this.history.context ? structuredClone(this.history.context) : {}
+    this.info = { flow, version, runId, executionId: runId, name, owner: owner ?? undefined, tags, item, context }
+    return this.info
+  }
+
+  /** The `value` of a step's outcome, which may have been left in the store. */
+  savedValue({ outcome, unloaded }: SavedStep): MaybePromise<unknown> {
+    if (!unloaded || !outcome) return outcome?.payload.value
+    const { ledger, fork } = this.env
+    const read = ledger.store.readStream({ runId: this.row.id, from: outcome.seq, limit: 1 })
+    return new Promise((resolve) =>
+      fork(ledger.persist(read)).addObserver((exit) => {
+        const [event] = exit._tag === "Success" ? exit.value : []
+        if (!event) this.lose()
+        resolve(event?.payload.value)
+      }),
+    )
+  }
+
+  /** The run has been replayed, so it is not what killed its last worker. */
+  survivedWake(): void {
+    if (!this.row.details.lostWaiting) return
+    const { lostWaiting: _lost, ...details } = this.row.details
+    this.row = { ...this.row, details }
+    this.journal.appendLater({ set: { details } })
   }
 
   /** Takes in the run's next event. */

@@ -19,7 +19,23 @@ export interface Pending extends Entry {
    * commit that has seen every event, their versions are its condition.
    */
   readonly dependsOn?: ReadonlyArray<RecordRef> | undefined
+  /** The bytes of streamed output or log that it holds. A commit may end after such an entry, and no other. */
+  readonly streamed?: number | undefined
   readonly done?: ((stored: boolean) => void) | undefined
+}
+
+const STREAMED_PER_COMMIT = 1000
+const STREAMED_BYTES_PER_COMMIT = 4 * 1024 * 1024
+
+/** How many entries go into the next commit, so that a flood of output does not hold up the host. */
+function nextCommit(entries: ReadonlyArray<Pending>): number {
+  let [count, bytes] = [0, 0]
+  const last = entries.findIndex(({ streamed }) => {
+    if (streamed === undefined) return false
+    bytes += streamed
+    return ++count >= STREAMED_PER_COMMIT || bytes >= STREAMED_BYTES_PER_COMMIT
+  })
+  return last === -1 ? entries.length : last + 1
 }
 
 /** The run that a journal writes for. */
@@ -88,10 +104,9 @@ export class Journal implements Source {
   take(): Unit | undefined {
     if (this.state === "closed") return undefined
     const { row, history } = this.run
-    const taken = this.entries
+    const taken = this.entries.splice(0, nextCommit(this.entries))
     const conditional = taken.some((entry) => entry.valid)
-    this.entries = []
-    this.urgent = false
+    this.urgent = this.entries.length > 0
     this.sent = conditional ? taken.filter((entry) => entry.valid?.() ?? true) : taken
     this.state = this.sent.length > 0 ? "in_flight" : "idle"
     const expect =
@@ -102,6 +117,7 @@ export class Journal implements Source {
       ? [{ records: this.sent.flatMap((entry) => this.conditions.get(entry) ?? []) }, ...this.sent]
       : this.sent
     const unit = this.sent.length > 0 ? unitOf(row.id, expect, joinEntries(entries)) : undefined
+    if (this.sent.length === 0) this.flush()
     if (this.sent.length < taken.length) {
       const kept = new Set(this.sent)
       for (const entry of taken) if (!kept.has(entry)) entry.done?.(false)

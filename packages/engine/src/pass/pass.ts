@@ -4,6 +4,7 @@
 //   1. start the flow's body      3. take the ending further, once there is a verdict
 //   2. deliver one saved outcome  4. at rest: end due waits, start steps, or park
 // So no step starts while a saved outcome could still be delivered, and a replay sees what the first pass saw.
+
 import { extend, isEvent, type RunEvent, stepKey } from "@stillrun/core"
 import type { RegisteredFlow } from "@stillrun/flow"
 import { newEvent, type RunRow } from "@stillrun/ledger"
@@ -13,6 +14,7 @@ import { type History, SUSPECT_DEATHS } from "../history/history.js"
 import type { SavedStep } from "../history/saved-steps.js"
 import type { PassView } from "../kinds/kind.js"
 import { Attempts } from "./attempts.js"
+import { stepsOutOfReach } from "./compensations.js"
 import { Ending } from "./ending.js"
 import { FlowRunner } from "./flow-runner.js"
 import { HeldRun, type RunHolder } from "./held-run.js"
@@ -88,6 +90,11 @@ export class Pass implements PassView, RunHolder {
     return journal.busy || turns.areHeld || turns.anyErrand
   }
 
+  /** How many pieces of the user's code are at work. */
+  get working(): number {
+    return this.attempts.executing + Number(this.flow.unsaved.any)
+  }
+
   get isRehearsal(): boolean {
     return this.host.rehearsed !== undefined
   }
@@ -115,10 +122,12 @@ export class Pass implements PassView, RunHolder {
     const { state } = this.run
     if (state.hold !== "held") return
     if (state.flow.is === "unstarted") return this.begin()
+    if (!state.verdict && this.flow.unsaved.any) return void (this.flow.unsaved.deliverNext() || this.whileUnsaved())
     if (!state.verdict && this.replay.deliverNext()) return
     if (this.host.rehearsed) return this.host.rehearsed(this)
     if (!state.verdict && this.mustEnd()) return
     this.replay.caughtUp()
+    this.run.survivedWake()
     if (!state.verdict || this.advanceEnding()) this.goOn()
   }
 
@@ -137,7 +146,7 @@ export class Pass implements PassView, RunHolder {
     if (when === "when_idle") return turns.poke()
     if (state.hold !== "held") return
     state.leave()
-    this.flow.stop()
+    this.flow.stop("shutdown")
     this.attempts.abandonAll()
     const events =
       status === "running" ? [newEvent("run_interrupted", { reason: "drain", worker: row.worker ?? "" })] : []
@@ -160,6 +169,8 @@ export class Pass implements PassView, RunHolder {
     const seen = latest()
     const done = (stored: boolean) => {
       state.stay()
+      // Only an eviction leaves with the flow still going.
+      if (stored) this.flow.stop("evicted")
       if (stored && next) {
         this.shutDown()
         this.host.restart(this, next)
@@ -174,7 +185,7 @@ export class Pass implements PassView, RunHolder {
     this.run.state.letGo()
     this.run.journal.close()
     this.alarm?.cancel()
-    this.flow.stop()
+    this.flow.stop("shutdown")
     this.attempts.abandonAll()
   }
 
@@ -197,14 +208,23 @@ export class Pass implements PassView, RunHolder {
     this.flow.start()
   }
 
+  /** Unsaved work yields to a drain, and to an end unless a compensation lies beyond it. */
+  private whileUnsaved(): void {
+    const { history, state } = this.run
+    if (this.isRehearsal) return
+    if (this.mustEnd(() => stepsOutOfReach(history, this.replay.compensable).length > 0)) return
+    this.setAlarm()
+    if (state.handBack && this.attempts.executing === 0 && this.writer.saving === 0) this.handBack("now")
+  }
+
   /** Whether something other than the flow ends the run, and has been acted on. */
-  private mustEnd(): boolean {
+  private mustEnd(mayGetFurther = () => this.replay.isBetweenSteps): boolean {
     const { run } = this
     const { cancel, compensating, deadline, undoneInSource } = run.history
     const timedOut = deadline !== undefined && run.clock.now() >= deadline
     if (!cancel && !compensating && !timedOut && !undoneInSource) return false
     // The step that the replay has yet to come to may need compensating.
-    if (this.replay.isBetweenSteps) return true
+    if (mayGetFurther()) return true
     if (cancel) return this.flow.cancel(cancel)
     if (undoneInSource && !compensating) run.decide(undoneVerdict(undoneInSource))
     else run.fail(timeoutError("The run did not end within the timeout of its launch. It can be resumed."))
@@ -213,7 +233,7 @@ export class Pass implements PassView, RunHolder {
 
   /** Returns true while a compensation needs the pass to go on. */
   private advanceEnding(): boolean {
-    if (!this.ending) this.flow.stop()
+    if (!this.ending) this.flow.stop(this.run.state.verdict?.kind === "run_cancelled" ? "cancelled" : "ended")
     this.ending ??= new Ending(this)
     const progress = this.ending.advance()
     if (typeof progress === "object") this.leave(progress.entry, progress.next)
@@ -267,7 +287,7 @@ export class Pass implements PassView, RunHolder {
     if (state.handBack) return this.handBack("now")
     // With no open step, an Effect flow is busy with something that is not a primitive.
     if (!ending && (replay.open.size === 0 || !state.flowIsLive)) return
-    if (!ending && this.leftBehind.withdraw()) return
+    if (!ending && this.flow.awaits !== "anything" && this.leftBehind.withdraw()) return
     const forPerson = !ending && steps.isWaitingFor("person")
     run.enter(forPerson ? "paused_waiting_human" : "waiting")
     if (!history.limits.holdWhileWaiting && (forPerson || steps.isWaitingFor("signal"))) run.slots.releaseForWait()

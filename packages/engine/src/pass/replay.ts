@@ -21,6 +21,7 @@ export class Replay {
   isUnderWay: boolean
   /** The step that the run was set aside for. */
   brokenStep: string | undefined
+  lastDelivered: StepRef | undefined
   private readonly unseenByBranch = new Map<string | undefined, number>()
   /** Steps that were withdrawn when they already had an outcome. */
   private readonly unheard: Array<Step> = []
@@ -145,9 +146,11 @@ export class Replay {
 
   private decode(step: Step): MaybePromise<Outcome> {
     const { key, ref, request } = step
-    const outcome = this.pass.run.history.steps.get(key)?.outcome
-    if (outcome?.kind !== "step_failed")
-      return kindOf(step).decode(this.pass, step, outcome?.payload.value, `The result of step "${stepName(ref)}"`)
+    const saved = this.pass.run.history.steps.get(key) as SavedStep
+    const { outcome } = saved
+    const decode = (value: unknown) =>
+      kindOf(step).decode(this.pass, step, value, `The result of step "${stepName(ref)}"`)
+    if (outcome?.kind !== "step_failed") return andThen(this.pass.run.savedValue(saved), decode)
     const error = reviveFailure(stepName(ref), outcome.payload, "error" in request ? request.error : undefined)
     return andThen(error, (error) => ({ ok: false, error }))
   }
@@ -158,9 +161,10 @@ export class Replay {
     this.finish(step)
     if (!outcome.ok) blame.add(outcome.error, step.ref)
     // A long run would otherwise keep every result in memory.
-    const saved = history.steps.get(step.key)?.outcome
-    const mayBeUndone = (saved?.kind === "step_finished" && saved.payload.compensable) || this.compensable.has(step.key)
-    if (!mayBeUndone) history.steps.forget(step.key, "outcome")
+    const mayBeUndone = history.steps.get(step.key)?.outcome?.payload.compensable || this.compensable.has(step.key)
+    if (mayBeUndone) history.steps.unload(step.key)
+    else history.steps.forget(step.key, "outcome")
+    this.lastDelivered = step.ref
     turns.giveToFlow()
     step.settle(outcome)
   }

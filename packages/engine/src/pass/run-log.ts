@@ -22,7 +22,12 @@ export class RunLogWriter {
       this.bytes > limit && (offset <= limit || Math.floor(this.bytes / stride) > Math.floor(offset / stride))
     const half = Math.floor(limit / 2)
     const dropLogs = drop ? { from: half, to: Math.min(offset, this.bytes - half + stride) } : undefined
-    this.journal.appendLater({ logs: [{ offset, tag, text }], set: { logBytes: this.bytes }, dropLogs })
+    this.journal.appendLater({
+      logs: [{ offset, tag, text }],
+      set: { logBytes: this.bytes },
+      dropLogs,
+      streamed: text.length,
+    })
     if (offset <= limit && this.bytes > limit)
       this.write(null, `This log is over its limit of ${limit} bytes, so its middle is dropped.`)
   }

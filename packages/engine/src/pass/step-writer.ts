@@ -1,5 +1,5 @@
 // Writes the starts and outcomes of steps, whatever their kind.
-import { extend } from "@stillrun/core"
+import { extend, type Payload } from "@stillrun/core"
 import { type NewEvent, newEvent } from "@stillrun/ledger"
 import { type SavedFailure, saveFailure } from "../failures.js"
 import { type Entry, joinEntries } from "../writes/entry.js"
@@ -50,9 +50,15 @@ export class StepWriter {
     this.run.journal.appendLater(joinEntries([this.startEntry(step), { events: [finishedEvent(step, value)] }]))
   }
 
-  fail(step: Step, error: unknown, more?: Entry): void {
+  fail(
+    step: Step,
+    error: unknown,
+    more?: Entry,
+    facts?: Pick<Payload<"step_failed">, "tookEffect" | "compensable">,
+  ): void {
     const declared = "error" in step.request ? step.request.error : undefined
-    const save = (failure: SavedFailure) => this.save(step, newEvent("step_failed", { ...step.ref, ...failure }), more)
+    const save = (failure: SavedFailure) =>
+      this.save(step, newEvent("step_failed", { ...step.ref, ...failure, ...facts }), more)
     this.run.whenReady(() => saveFailure(error, declared, this.run.env.settings.limits), save)
   }
 

@@ -128,7 +128,7 @@ export class Holdings implements PassHost {
 
   restart(pass: Pass, row: RunRow): void {
     const { history, clock } = pass.run
-    this.adopt({ ...row, lastSeq: history.lastSeq, updatedAt: clock.stamp }, clock.seenUntil)
+    this.begin({ ...row, lastSeq: history.lastSeq, updatedAt: clock.stamp }, history, clock.seenUntil)
     this.forget(pass)
   }
 

@@ -78,9 +78,12 @@ export function freeRun(
   row: RunRow,
   reason: "worker_lost" | "drain",
 ): Effect.Effect<unknown, unknown> {
-  const wasExecuting = row.status === "running" || row.status === "queued"
+  // A waiting run may have killed its worker while it was being woken. The second such death in a row counts.
+  const isLost = reason === "worker_lost"
+  const wasExecuting = row.status === "running" || row.status === "queued" || (isLost && row.details.lostWaiting)
   const events = wasExecuting ? [newEvent("run_interrupted", { reason, worker: row.worker ?? "" })] : []
-  const set = { worker: null, epoch: row.epoch + 1 }
+  const details = isLost && !wasExecuting ? ({ ...row.details, lostWaiting: true } as const) : undefined
+  const set = { worker: null, epoch: row.epoch + 1, details }
   const free = (lastSeq?: number) =>
     ledger.commit(unitOf(row.id, { epoch: row.epoch, lastSeq }, { events, set, wake: true }))
   return Effect.flatMap(free(row.lastSeq), (result) => {

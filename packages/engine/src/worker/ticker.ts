@@ -1,4 +1,5 @@
 import { describeError } from "@stillrun/core"
+import { outsideContext } from "@stillrun/flow"
 
 /** Something that acts in turns. */
 export interface TakesTurns {
@@ -66,6 +67,10 @@ export class Ticker {
     const passes = this.dirty
     this.dirty = new Set()
     this.scheduled = false
+    outsideContext(() => this.giveTurns(passes))
+  }
+
+  private giveTurns(passes: Iterable<TakesTurns>): void {
     for (const pass of passes) {
       try {
         pass.turn()

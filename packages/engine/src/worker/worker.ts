@@ -1,7 +1,7 @@
 // Finds work for this process and keeps it informed. Local commits and hints make it quick; a slow poll makes it right.
 import type { Hint } from "@stillrun/broker"
 import { extend } from "@stillrun/core"
-import type { AnyFlow, RegistryChange } from "@stillrun/flow"
+import { type AnyFlow, handlerName, type RegistryChange } from "@stillrun/flow"
 import { type RunChange, type RunRow, realSleep } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
@@ -319,7 +319,8 @@ export class Worker {
       this.lookForRuns()
     }
     const passes = [...holdings.passes.values()].filter(
-      ({ run: { row } }) => row.flow === removed?.flow.name && row.version === removed.flow.version,
+      ({ run: { row } }) =>
+        row.version === removed?.flow.version && [removed.flow.name, handlerName(removed.flow.name)].includes(row.flow),
     )
     // Replaced code finishes the steps that it is executing. Code that is losing its services cannot.
     for (const pass of passes) pass.handBack(added ? "when_idle" : "now")

@@ -4,6 +4,7 @@ import * as Workflow from "@effect/workflow/Workflow"
 import { WorkflowInstance } from "@effect/workflow/WorkflowEngine"
 import { hasTag, type StepFailed } from "@stillrun/core"
 import {
+  currentContext,
   Execution,
   type ExecutionService,
   effectWork,
@@ -73,6 +74,7 @@ export const activityExecute = (
           kind: "activity",
           ...name,
           work: effectWork(runtimeOf(fiber), () => work),
+          host: currentContext(),
           success: richCodec,
           error: declaredFailure,
         } as const

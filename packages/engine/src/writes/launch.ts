@@ -28,7 +28,8 @@ export function prepareInput(
 }
 
 /** Everything that a new run is made of. Times are the store's. */
-export interface Launch extends Pick<Payload<"run_launched">, "owner" | "parent" | "detached" | "forkedFrom" | "by"> {
+export interface Launch
+  extends Pick<Payload<"run_launched">, "owner" | "parent" | "detached" | "forkedFrom" | "by" | "context"> {
   readonly id: string
   readonly flow: Pick<AnyFlow, "name" | "version" | "hash">
   readonly prepared: PreparedInput
@@ -58,7 +59,7 @@ export function launchWrites(launch: Launch): { run: RunWrite; records: Readonly
   // biome-ignore format: what the run is, where it comes from, and when it may go
   const launched = definedOnly({
     name, flow: flow.name, version, flowHash, input,
-    owner, tags, parent, detached, forkedFrom, by,
+    owner, tags, parent, detached, forkedFrom, by, context: launch.context,
     priority, notBefore, deadline, slot, rate, holdWhileWaiting,
   })
   const entries: Array<Entry> = [{ events: [newEvent("run_launched", launched)], labels: tags && tagLabels(tags) }]

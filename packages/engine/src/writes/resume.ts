@@ -1,4 +1,13 @@
-import { NotResumable, RunCompensated, type StepRef, stepName } from "@stillrun/core"
+import {
+  didYouMean,
+  InvalidInput,
+  NotResumable,
+  RunCompensated,
+  type StepRef,
+  stepKey,
+  stepName,
+  stepPath,
+} from "@stillrun/core"
 import { newEvent, type RunRow, type RunWrite } from "@stillrun/ledger"
 import type { History } from "../history/history.js"
 import { isRefusal, refOf } from "../history/saved-steps.js"
@@ -31,11 +40,33 @@ function stepsToReopen(history: History, { reopen, error }: EndPayload): Readonl
   return refused ? [refOf(refused.ref)] : []
 }
 
+/** The failed steps of these names, in whichever branch, with the failed scopes around them. It throws `InvalidInput`. */
+export function stepsToRetry(runId: string, history: History, names: ReadonlyArray<string>): Array<StepRef> {
+  const failed = history.steps
+    .list()
+    .filter((step) => step.outcome?.kind === "step_failed" || (step.outcome && isRefusal(step)))
+  const named = names.flatMap((name) => {
+    const found = failed.filter(({ ref }) =>
+      [stepPath(ref), stepName(ref)].some((own) => own === name || own === `approval:${name}`),
+    )
+    if (found.length > 0) return found
+    const known = new Set(failed.map(({ ref }) => stepName(ref)))
+    throw new InvalidInput({ message: `Run ${runId} has no failed step "${name}" to retry.${didYouMean(name, known)}` })
+  })
+  const around = failed.filter(
+    ({ kind, ref }) =>
+      (kind === "race" || kind === "for_each") &&
+      named.some((step) => step.ref.branch?.startsWith(`${stepPath(ref)}/`)),
+  )
+  return [...named, ...around].map(({ ref }) => refOf(ref))
+}
+
 /** The write that takes an ended run up again, or the reason why it cannot be. Of two such writes, one is stored. */
 export function resumeWrite(
   row: RunRow,
   history: History,
   options: { readonly flowHash: string; readonly deadline?: number | undefined; readonly by?: string | undefined },
+  retry: ReadonlyArray<StepRef> = [],
 ): RunWrite | NotResumable | RunCompensated {
   const { id: runId } = row
   if (!history.end || history.status === "finished" || history.status === "skipped") {
@@ -46,7 +77,15 @@ export function resumeWrite(
   const refusal = ending ? undefined : refuseCompensated(runId, history, () => true)
   if (refusal) return refusal
   const { error: _error, reason: _reason, ...details } = row.details
-  const payload = ending ? { reopen: [], ending } : { reopen: stepsToReopen(history, history.end.payload) }
+  // Work that has taken effect runs again only if somebody asks for just that.
+  const ended = stepsToReopen(history, history.end.payload).filter((ref) => {
+    const outcome = history.steps.get(stepKey(ref))?.outcome
+    return outcome?.kind !== "step_failed" || !outcome.payload.tookEffect
+  })
+  const reopen = [...ended, ...retry]
+  const payload = ending
+    ? { reopen: [], ending }
+    : { reopen: [...new Map(reopen.map((ref) => [stepKey(ref), ref])).values()] }
   const events = [newEvent("run_resumed", { ...payload, ...options })]
   const entry = { events, set: { details, flowHash: options.flowHash }, wake: true }
   return unitOf(runId, { ended: true, lastSeq: history.lastSeq }, entry).runs?.[0] as RunWrite

@@ -14,9 +14,9 @@ import {
   toTime,
 } from "@stillrun/core"
 import { definedOnly, nodeLabel, tagLabels } from "@stillrun/engine"
+import { checkTags } from "@stillrun/flow"
 import type { RunQuery, RunRow } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
-import { checkTags } from "../launch-options.js"
 import { type BadInput, checked, type Parts } from "../parts.js"
 
 /** Which runs to list. All that is given must match. */
@@ -102,6 +102,7 @@ export function headerOf(row: RunRow, active: boolean): RunHeader {
     active,
     ...optional,
     ...row.details,
+    lostWaiting: undefined,
   })
 }
 

@@ -1,4 +1,5 @@
 import { describeError, InvalidInput, quote, type RunEvent } from "@stillrun/core"
+import { outsideContext } from "@stillrun/flow"
 import { Ledger, type LedgerService } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -38,7 +39,7 @@ export const observersLayer = (observers: ReadonlyArray<Observer>): Layer.Layer<
           for (const event of JSON.parse(text) as Array<RunEvent>) {
             const warn = (error: unknown) => ledger.warn(`An observer threw at ${event.kind}: ${describeError(error)}`)
             try {
-              const result = observer(event)
+              const result = outsideContext(() => observer(event))
               if (typeof result === "object") Promise.resolve(result).catch(warn)
             } catch (error) {
               warn(error)
