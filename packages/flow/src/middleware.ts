@@ -24,6 +24,12 @@ export interface Middleware {
   readonly step?: ((call: StepCall, next: () => Promise<unknown>) => unknown) | undefined
 }
 
+/** The key under which a `StepCall` has the id of its attempt's `step_started`, for stillrun's own middleware. */
+export const START_ID: unique symbol = Symbol.for("stillrun/middleware/startId")
+
+/** The key under which one of stillrun's own observers has its middleware. */
+export const ITS_MIDDLEWARE: unique symbol = Symbol.for("stillrun/observer/middleware")
+
 const HOOKS = ["context", "flow", "step"] as const
 const CONTEXT_BYTES = 8192
 

@@ -10,7 +10,7 @@ import {
 } from "@stillrun/core"
 import type { ApprovalPolicy } from "@stillrun/decision"
 import type { EngineSettings, Limits } from "@stillrun/engine"
-import { checkFunction, checkMiddleware, type FailureHandler, type Middleware } from "@stillrun/flow"
+import { checkFunction, checkMiddleware, type FailureHandler, ITS_MIDDLEWARE, type Middleware } from "@stillrun/flow"
 import { checkObservers, type Observer } from "@stillrun/runs"
 import type { DurationInput } from "effect/Duration"
 
@@ -84,7 +84,9 @@ export function settingsOf(
   options: RuntimeOptions,
 ): EngineSettings & { readonly storeTimeout: number; readonly retention?: number | undefined } {
   const { worker, concurrency = 1000, lease = 15_000, storeTimeout = 30_000, retention, park, approvalPolicy } = options
-  checkObservers(options.observers)
+  const ofObservers = checkObservers(options.observers).flatMap(
+    (one) => (one as { [ITS_MIDDLEWARE]?: Middleware })[ITS_MIDDLEWARE] ?? [],
+  )
   if (options.onFailure !== undefined) checkFunction("onFailure", options.onFailure)
   checkOptions("park", park, ["for", "limit"])
   return {
@@ -98,7 +100,7 @@ export function settingsOf(
     parkLimit: checkInteger("park.limit", park?.limit ?? 500, 0),
     limits: limitsOf(options.limits),
     approvalPolicy,
-    middleware: checkMiddleware(options.middleware),
+    middleware: [...ofObservers, ...checkMiddleware(options.middleware)],
     onFailure: options.onFailure,
   }
 }

@@ -1,6 +1,5 @@
 // Turns a run's events into spans. Each span has one event that opens it and one that ends it. Its id comes from the
 // first, and only the process that committed the second reports it. A replay commits nothing, so it reports nothing.
-import { createHash } from "node:crypto"
 import {
   isEnded,
   type KnownEvent,
@@ -12,6 +11,7 @@ import {
   stepKey,
   stepName,
 } from "@stillrun/core"
+import { launchingSpan, spanIdOf, traceIdOf } from "./span-ids.js"
 
 /** A stretch of a run that has ended. Times are epoch milliseconds by the store's clock. */
 export interface Span {
@@ -37,9 +37,6 @@ type Opened = Pick<Span, "spanId" | "parentSpanId" | "name" | "type" | "start" |
 const WAITS = ["sleep", "signal", "decision", "child"]
 const NONE: ReadonlyArray<Span> = []
 
-const digest = (text: string, length: number): string =>
-  createHash("sha256").update(text).digest("hex").slice(0, length)
-
 function typeOf({ kind = "activity", queued }: Payload<"step_started">): Span["type"] {
   if (queued) return "queue"
   if (kind === "for_each" || kind === "race") return "group"
@@ -57,6 +54,7 @@ export class RunTrace {
   ended = false
   private traceId = ""
   private rootId = ""
+  private launchedIn: string | undefined
   private flow = ""
   private about: Span["attributes"] = {}
   private run: Opened | undefined
@@ -105,15 +103,16 @@ export class RunTrace {
     if (event.kind === "run_launched" || event.kind === "run_resumed") this.openRun(event)
     // A launch's `delay` was asked for, so it is no time in the queue.
     const start = Math.max(at, (event.kind === "run_launched" && event.payload.notBefore) || 0)
-    const spanId = digest(`queue ${event.id}`, 16)
+    const spanId = spanIdOf(`queue ${event.id}`)
     this.queue ??= { spanId, parentSpanId: this.run?.spanId, name: "queued", type: "queue", start, attributes: {} }
     return event.kind === "run_interrupted" ? this.endSteps(at, "interrupted", "work") : NONE
   }
 
   private identify({ id, runId, payload }: KnownEvent<"run_launched">): void {
-    // The run's own id would not do: two stores may both have a run "order-42".
-    this.traceId = digest(`trace ${id}`, 32)
-    this.rootId = digest(id, 16)
+    const launching = launchingSpan(payload.context)
+    this.traceId = launching?.traceId ?? traceIdOf(id)
+    this.launchedIn = launching?.spanId
+    this.rootId = spanIdOf(id)
     this.flow = payload.flow
     this.about = {
       "stillrun.flow": payload.flow,
@@ -125,8 +124,8 @@ export class RunTrace {
 
   /** A span that has ended cannot grow, so a resumed or continued run gets a further one below its first. */
   private openRun({ id, at, seq }: KnownEvent): void {
-    const parentSpanId = seq === 0 ? undefined : this.rootId
-    this.run = { spanId: digest(id, 16), parentSpanId, name: this.flow, type: "run", start: at, attributes: {} }
+    const parentSpanId = seq === 0 ? this.launchedIn : this.rootId
+    this.run = { spanId: spanIdOf(id), parentSpanId, name: this.flow, type: "run", start: at, attributes: {} }
   }
 
   private endRun(at: number, outcome: string, error?: PlainError): ReadonlyArray<Span> {
@@ -148,7 +147,7 @@ export class RunTrace {
     // Only work is cut short by a crash. Anything else is still the one span.
     if (before?.type === type && type !== "work") return NONE
     const { branch, node, kind = "activity", attempt = 1, child } = payload
-    const spanId = digest(id, 16)
+    const spanId = spanIdOf(id)
     const group = branch === undefined ? undefined : this.groups.get(branch.slice(0, branch.lastIndexOf("/")))
     const attributes = {
       "stillrun.step": stepName(payload),

@@ -10,11 +10,13 @@ import {
   type RunEvent,
   toMillis,
 } from "@stillrun/core"
+import { ITS_MIDDLEWARE } from "@stillrun/flow"
 import type { LedgerService } from "@stillrun/ledger"
 import { ATTACH, type Attach } from "@stillrun/runs"
 import type { DurationInput } from "effect/Duration"
 import { Census } from "./census.js"
 import { Collector } from "./collector.js"
+import { hostTraces } from "./host-traces.js"
 import { Measures, type Metric } from "./metrics.js"
 import { toPrometheus } from "./prometheus.js"
 import type { Span } from "./run-trace.js"
@@ -136,5 +138,10 @@ export function telemetry(options: TelemetryOptions = {}): Telemetry {
   }
 
   const prometheus = async () => toPrometheus(await metrics())
-  return Object.assign(observe, { prometheus, flush, [ATTACH]: attach })
+  return Object.assign(observe, {
+    prometheus,
+    flush,
+    [ATTACH]: attach,
+    [ITS_MIDDLEWARE]: hostTraces(() => app?.ledger),
+  })
 }

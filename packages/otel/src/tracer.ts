@@ -6,6 +6,7 @@ import { RunTrace, type Span } from "./run-trace.js"
 /** Runs whose open spans stay in memory. Those of any other are read from the store again. */
 const REMEMBERED = 20_000
 const PAGE = 2000
+const PAGE_BYTES = 8 * 1024 * 1024
 
 const canEndSpan = ({ kind }: RunEvent): boolean =>
   (kind.startsWith("step_") && kind !== "step_emitted") || kind === "run_continued" || statusAfter(kind) !== undefined
@@ -47,7 +48,7 @@ export class Tracer {
     try {
       for (const event of events) {
         while (trace.next < event.seq) {
-          const query = { runId, from: trace.next, to: event.seq, limit: PAGE }
+          const query = { runId, from: trace.next, to: event.seq, limit: PAGE, maxBytes: PAGE_BYTES }
           const page = await Effect.runPromise(read(store.readStream(query)))
           if (page.length === 0) throw new Error("its earlier events are gone.")
           for (const earlier of page) trace.add(earlier)

@@ -15,14 +15,10 @@ export interface RecorderService {
   readonly record: (...events: ReadonlyArray<EventInput>) => Effect.Effect<void>
 }
 
-const behind = <Options extends object>(options: Options | undefined) =>
+const behind = <Options extends object>(options: Options) =>
   Effect.map(
     Effect.serviceOption(Boundary),
-    (boundary): Partial<Options> =>
-      ({
-        ...options,
-        [BOUNDARY]: Option.getOrUndefined(boundary),
-      }) as Partial<Options>,
+    (boundary): Options => ({ ...options, [BOUNDARY]: Option.getOrUndefined(boundary) }),
   )
 
 const closing = <A extends { close(): Promise<void> }, E>(open: Effect.Effect<A, E>) =>
@@ -35,7 +31,7 @@ export class Recorder extends Context.Tag("stillrun/Recorder")<Recorder, Recorde
     Layer.scoped(
       Recorder,
       Effect.map(
-        closing(Effect.flatMap(behind(options), (all) => Effect.promise(() => openRecorder(all)))),
+        closing(Effect.flatMap(behind(options ?? {}), (all) => Effect.promise(() => openRecorder(all)))),
         (recorder) => ({
           record: (...events) => Effect.promise(() => recorder.record(...events)),
         }),
@@ -71,7 +67,7 @@ export class Reader extends Context.Tag("stillrun/Reader")<Reader, ReaderService
       Reader,
       Effect.map(
         closing(
-          Effect.flatMap(behind(options), (all) =>
+          Effect.flatMap(behind(options ?? {}), (all) =>
             tagged<OpenReader, LedgerNotFound | ReadError>(() => openReader(all)),
           ),
         ),

@@ -1,5 +1,5 @@
 // The steps that run the user's code: their attempts, retries, timeouts, and what happens when a result is lost.
-import { describeError, encodeValue, OutcomeUnknown, quote, stepName, toPlainError } from "@stillrun/core"
+import { describeError, encodeValue, OutcomeUnknown, quote, stepName, toPlainError, ulid } from "@stillrun/core"
 import { type AttemptContext, andThen, type Outcome, type Work, type WorkRequest } from "@stillrun/flow"
 import { newEvent } from "@stillrun/ledger"
 import { timeoutError } from "../failures.js"
@@ -28,7 +28,6 @@ export const work: Kind<WorkRequest["kind"]> = {
       if (!pass.writer.isOpen(step)) journal.append(startEntry(pass, step, number, true))
       return pass.waits.wait(step, undefined)
     }
-    const attempt = attempts.begin(step, number)
     const saveFirst =
       request.atMostOnce ||
       // After a crash, the ledger must show that this grant has been used.
@@ -37,16 +36,18 @@ export const work: Kind<WorkRequest["kind"]> = {
       history.deaths >= SUSPECT_DEATHS ||
       history.status === "waiting" ||
       history.status === "paused_waiting_human"
+    // A transaction's start goes into its own commit, which this journal's could otherwise overtake or trail.
+    const start = saveFirst || typeof request.work === "function" ? startEntry(pass, step, number) : undefined
+    const attempt = attempts.begin(step, number, start?.events?.[0]?.id ?? ulid())
     const begun = request.atMostOnce && saved?.begun
     const go = () =>
       begun ? reconcile(pass, attempt, "was started before and its result was not saved") : execute(pass, attempt)
     run.enter("running")
     if (saveFirst) {
       const done = (stored: boolean) => (stored && !attempt.aborted ? go() : attempts.drop(attempt))
-      return journal.append({ ...startEntry(pass, step, number), done })
+      return journal.append({ ...start, done })
     }
-    // A transaction's start goes into its own commit, which this journal's could otherwise overtake or trail.
-    if (typeof request.work === "function") journal.appendLater(startEntry(pass, step, number))
+    if (start) journal.appendLater(start)
     go()
   },
 
@@ -65,6 +66,12 @@ function startEntry({ writer }: PassView, step: WorkStep, attempt: number, queue
     ...(undoes && { undoes }),
     ...(meta && { meta: storableMeta(meta) }),
   })
+}
+
+/** The start of a transaction, which is written only with its outcome. */
+function lateStart(pass: PassView, { step, number, startId: id }: Attempt): Entry {
+  const entry = startEntry(pass, step, number)
+  return { ...entry, events: entry.events?.map((event) => ({ ...event, id })) }
 }
 
 function call(
@@ -96,7 +103,7 @@ function execute(pass: PassView, attempt: Attempt): void {
   if (typeof work !== "function") {
     // It keeps its own deadline, because only it knows whether a commit that is under way went through.
     return attempt.run(
-      transactionWork(run, attempt, work, () => startEntry(pass, step, number)),
+      transactionWork(run, attempt, work, () => lateStart(pass, attempt)),
       (outcome) => {
         if (!outcome.ok) return failed(pass, attempt, outcome.error)
         attempts.tookEffect(attempt)
@@ -106,7 +113,8 @@ function execute(pass: PassView, attempt: Attempt): void {
   }
   call(pass, attempt, work, (outcome, timedOut) => {
     if (outcome.ok) succeeded(pass, attempt, outcome.value)
-    else if (timedOut && request.atMostOnce) reconcile(pass, attempts.begin(step, number), "timed out", outcome.error)
+    else if (timedOut && request.atMostOnce)
+      reconcile(pass, attempts.begin(step, number, attempt.startId), "timed out", outcome.error)
     else failed(pass, attempt, outcome.error, timedOut)
   })
   if (request.rate) run.slots.releaseRate(step.key)
@@ -134,7 +142,7 @@ function reconcile(pass: PassView, attempt: Attempt, lostBecause: string, error?
         : `failed: ${describeError(outcome.error)}`
       failed(pass, attempt, unknown(`Its reconcile ${problem}`), timedOut)
     } else if (error !== undefined || attempt.aborted) failed(pass, attempt, error)
-    else execute(pass, pass.attempts.begin(step, attempt.number))
+    else execute(pass, pass.attempts.begin(step, attempt.number, attempt.startId))
   })
 }
 
@@ -169,7 +177,7 @@ function failed(pass: PassView, attempt: Attempt, error: unknown, timedOut?: tru
   if (!timedOut && attempts.gaveIn(attempt)) return attempts.drop(attempt)
   if (run.isInterruption(error, attempt.begunAt)) return startOver(pass, attempt)
   if (typeof step.request.work !== "function" && !run.history.steps.get(step.key)?.executing) {
-    run.journal.appendLater(startEntry(pass, step, number))
+    run.journal.appendLater(lateStart(pass, attempt))
   }
   let delay: number | undefined
   try {

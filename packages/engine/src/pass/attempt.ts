@@ -11,6 +11,7 @@ import {
   stepName,
 } from "@stillrun/core"
 import type { AttemptContext, Outcome, StepAttempt, Work, WorkRequest } from "@stillrun/flow"
+import { START_ID } from "@stillrun/flow"
 import { type Collection, defineCollection, newEvent } from "@stillrun/ledger"
 import * as Schema from "effect/Schema"
 import type { HeldRun } from "./held-run.js"
@@ -59,6 +60,8 @@ export class Attempt {
     private readonly held: HeldRun,
     readonly step: Step<WorkRequest>,
     readonly number: number,
+    /** The id of its `step_started`. */
+    readonly startId: string,
   ) {}
 
   /** Calls `work` in the step's own async context and inside the middleware, and `done` unless the attempt has ended by then. */
@@ -78,6 +81,7 @@ export class Attempt {
     step.request.host.runInAsyncScope(() => {
       if (!settings.middleware?.some((one) => one.step)) return start(settle)
       const call = { run: held.describe(), name: stepName(step.ref), kind: step.request.kind, attempt }
+      Object.defineProperty(call, START_ID, { value: this.startId })
       const wrappers = settings.middleware.flatMap(
         (one): Array<Wrapper> => (one.step ? [(next) => one.step?.(call, next)] : []),
       )

@@ -37,8 +37,8 @@ export class Attempts {
     return attempt && stepName(attempt.step.ref)
   }
 
-  begin(step: Step<WorkRequest>, number: number): Attempt {
-    const attempt = new Attempt(this.run, step, number)
+  begin(step: Step<WorkRequest>, number: number, startId: string): Attempt {
+    const attempt = new Attempt(this.run, step, number, startId)
     step.moveTo("executing")
     this.byKey.set(step.key, attempt)
     return attempt
