@@ -1,8 +1,8 @@
-import { type CommitUnknown, checkOptions, InvalidInput, isEnded, quote } from "@stillrun/core"
-import { cancelWrite, definedOnly, endEntry, interrupt, loadHistory, unitOf } from "@stillrun/engine"
+import { type CommitUnknown, isEnded } from "@stillrun/core"
+import { cancelWrite, endEntry, interrupt, loadHistory, unitOf } from "@stillrun/engine"
 import * as Effect from "effect/Effect"
+import { by, checkInput, type Operation, refuse } from "./operation.js"
 import { checked, findRow, type Parts, type ReadError } from "./parts.js"
-import { checkBy } from "./signal.js"
 
 /** Options of `cancel`. */
 export interface CancelOptions {
@@ -13,6 +13,16 @@ export interface CancelOptions {
 
 const MAX_REASON = 10_000
 
+const checkReason = (reason: unknown) =>
+  typeof reason === "string" && reason.length <= MAX_REASON
+    ? reason
+    : refuse("The reason of cancel", `a string of up to ${MAX_REASON} characters`, reason)
+
+export const CANCEL: Operation<CancelOptions> = {
+  name: "cancel",
+  fields: { reason: { form: "text", check: checkReason, about: "Why, for the record.", flag: "text" }, by },
+}
+
 export function cancel(
   parts: Parts,
   id: string,
@@ -20,16 +30,7 @@ export function cancel(
 ): Effect.Effect<void, ReadError | CommitUnknown> {
   const { ledger } = parts
   return Effect.gen(function* () {
-    const payload = yield* checked(() => {
-      checkOptions("cancel", options, ["reason", "by"])
-      const { reason } = options
-      if (reason === undefined || (typeof reason === "string" && reason.length <= MAX_REASON)) {
-        return definedOnly({ reason, by: checkBy(options.by) })
-      }
-      throw new InvalidInput({
-        message: `The reason of cancel must be a string of up to ${MAX_REASON} characters, but it is ${quote(reason)}.`,
-      })
-    })
+    const payload = yield* checked(() => checkInput(CANCEL, options))
     const row = yield* findRow(parts, id)
     if (isEnded(row.status)) return
     // A run that no worker has begun has nothing to abort or compensate, so it need not wait for one.

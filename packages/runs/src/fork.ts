@@ -1,7 +1,6 @@
 import {
   buildSnapshot,
   checkName,
-  checkOptions,
   didYouMean,
   type ExecutionRow,
   FlowNotFound,
@@ -31,9 +30,9 @@ import { andThen } from "@stillrun/flow"
 import { newEvent } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import { create, type LaunchError, refuseIfDraining } from "./launch.js"
+import { by, checkInput, type Operation } from "./operation.js"
 import { checked, checkNewRunId, findRow, type Parts } from "./parts.js"
 import { makeHandle, type RunHandle } from "./result.js"
-import { checkBy } from "./signal.js"
 
 /** Options of `fork`. */
 export interface ForkOptions {
@@ -43,6 +42,21 @@ export interface ForkOptions {
   readonly id?: string | undefined
   /** Who forked, for the record. */
   readonly by?: string | undefined
+}
+
+export const FORK: Operation<ForkOptions> = {
+  name: "fork",
+  fields: {
+    from: {
+      form: "text",
+      required: true,
+      check: (from) => checkName("The from of fork", from, Number.POSITIVE_INFINITY),
+      about: "The first step to do again, by its name or its execution id.",
+      flag: "step",
+    },
+    id: { form: "text", check: (id) => id, about: "The new run's id.", flag: "id" },
+    by,
+  },
 }
 
 /** Why a run was not forked. */
@@ -82,10 +96,7 @@ export function fork(parts: Parts, sourceId: string, options: ForkOptions): Effe
   return Effect.gen(function* () {
     const id = yield* checked<string, ForkError>(() => {
       refuseIfDraining(parts)
-      checkOptions("fork", options ?? null, ["from", "id", "by"])
-      checkName("The from of fork", options.from, Number.POSITIVE_INFINITY)
-      checkBy(options.by)
-      return checkNewRunId(parts, options.id ?? ulid())
+      return checkNewRunId(parts, checkInput(FORK, options).id ?? ulid())
     })
     const row = yield* findRow(parts, sourceId)
     const registered = registry.get(row.flow, row.version)?.flow

@@ -1,7 +1,7 @@
-import { checkName, checkOneOf, checkOptions, InvalidInput, quote, type Tags, toMillis } from "@stillrun/core"
-import { checkTags, type RunContext, type SignalLike } from "@stillrun/flow"
+import { checkOptions, type Tags } from "@stillrun/core"
+import type { RunContext, SignalLike } from "@stillrun/flow"
 import type { DurationInput } from "effect/Duration"
-import { checkBy } from "./signal.js"
+import { by, type Operation } from "./operation.js"
 
 /** Options of `launch`. */
 export interface LaunchOptions {
@@ -29,25 +29,42 @@ export interface LaunchOptions {
   readonly by?: string | undefined
 }
 
-const OPTIONS = ["id", "timeout", "delay", "priority", "owner", "tags", "signal", "ifExists", "by", "context"]
-
-/** The options, checked, with durations in milliseconds. */
-export function checkLaunchOptions(options: LaunchOptions = {}) {
-  checkOptions("launch", options, OPTIONS)
-  checkOptions("The signal of launch", options.signal, ["name", "payload", "dedupe"])
-  const { timeout, delay, priority, owner, tags, ifExists = "conflict" } = options
-  if (priority !== undefined && (priority | 0) !== priority) {
-    throw new InvalidInput({
-      message: `priority must be a whole number that fits 32 bits, but it is ${quote(priority)}.`,
-    })
-  }
-  return {
-    timeout: timeout === undefined ? undefined : toMillis("The timeout of launch", timeout),
-    delay: (delay !== undefined && toMillis("The delay of launch", delay)) || undefined,
-    priority,
-    owner: owner === undefined ? undefined : checkName("owner", owner),
-    tags: tags === undefined ? undefined : checkTags(tags),
-    useExisting: checkOneOf("ifExists", ifExists, ["use", "conflict"]) === "use",
-    by: checkBy(options.by),
-  }
+export const LAUNCH: Operation<LaunchOptions, { timeout?: number; delay?: number }> = {
+  name: "launch",
+  fields: {
+    // The limit on an id is the app's own, so `launch` checks it.
+    id: {
+      form: "text",
+      check: (id) => id,
+      about: "The run's id. A known one gives that run, and launches no second.",
+      flag: "id",
+      mcp: true,
+    },
+    timeout: { form: "duration", about: "Fail the run if it has not ended by then.", flag: "duration" },
+    delay: { form: "duration", about: "Start this much later.", flag: "duration" },
+    priority: {
+      form: "integer",
+      about: "Higher goes first. Default: 0.",
+      flag: "number",
+      adminOnly: "a run's owner or priority",
+    },
+    owner: { form: "text", about: "Whose run it is.", flag: "owner" },
+    tags: { form: "tags", about: "A word or name=value to find the run by.", flag: "tag" },
+    signal: {
+      form: "json",
+      check(signal) {
+        checkOptions("The signal of launch", signal, ["name", "payload", "dedupe"])
+        return signal
+      },
+    },
+    ifExists: { form: "text", oneOf: ["use", "conflict"], about: "What a known id with another input means." },
+    by,
+    context: {
+      form: "object",
+      about: "The run's ctx.run.context, an object of at most 8 kB.",
+      flag: "json",
+      mcp: true,
+      adminOnly: "a run's context",
+    },
+  },
 }

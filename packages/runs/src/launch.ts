@@ -20,7 +20,8 @@ import {
 } from "@stillrun/flow"
 import type { Ledger } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
-import { checkLaunchOptions, type LaunchOptions } from "./launch-options.js"
+import { LAUNCH, type LaunchOptions } from "./launch-options.js"
+import { checkInput } from "./operation.js"
 import { checked, checkNewRunId, type Parts, parts } from "./parts.js"
 import { PRUNED } from "./prune.js"
 import { makeHandle, type RunHandle } from "./result.js"
@@ -96,10 +97,8 @@ export function launchWith(
   const { ledger, engine } = parts
   const check = () => {
     refuseIfDraining(parts)
-    const settled = {
-      ...checkLaunchOptions(options),
-      context: contextOfLaunch(options?.context, engine.settings.middleware ?? []),
-    }
+    const settled = checkInput(LAUNCH, options)
+    const context = contextOfLaunch(settled.context, engine.settings.middleware ?? [])
     const flow = flowToLaunch(parts, given)
     const id = options?.id === undefined ? ulid() : checkNewRunId(parts, options.id)
     const sent = options?.signal
@@ -107,17 +106,18 @@ export function launchWith(
       andThen(
         sent && signalEntry(parts, id, sent.name, sent.payload, { dedupe: sent.dedupe, by: settled.by }),
         (signal) => {
-          return { settled, flow, id, prepared, signal }
+          return { settled, context, flow, id, prepared, signal }
         },
       ),
     )
   }
   return Effect.gen(function* () {
-    const { settled, flow, id, prepared, signal } = yield* checked<Awaited<ReturnType<typeof check>>, LaunchError>(
-      check,
-    )
-    const { timeout, delay, useExisting, priority, owner, tags, by, context } = settled
-    const now = timeout === undefined && delay === undefined ? ledger.now() : yield* ledger.read(ledger.time)
+    const { settled, context, flow, id, prepared, signal } = yield* checked<
+      Awaited<ReturnType<typeof check>>,
+      LaunchError
+    >(check)
+    const { timeout, delay, ifExists, priority, owner, tags, by } = settled
+    const now = timeout === undefined && !delay ? ledger.now() : yield* ledger.read(ledger.time)
     const run = {
       id,
       flow,
@@ -128,7 +128,7 @@ export function launchWith(
       by,
       context,
       now,
-      notBefore: delay && now + delay,
+      notBefore: delay ? now + delay : undefined,
       deadline: timeout === undefined ? undefined : now + timeout,
       also: also && signal ? joinEntries([also, signal]) : (also ?? signal),
     }
@@ -137,7 +137,7 @@ export function launchWith(
     if (found === "refused" && signal) found = yield* create(parts, run, false)
     if (found === "refused") return undefined
     if (found !== "created") {
-      const difference = differenceOf(found, run, useExisting)
+      const difference = differenceOf(found, run, ifExists === "use")
       if (difference)
         return yield* new RunConflict({ runId: id, message: `The id ${id} is taken: that run ${difference}.` })
       if (signal) yield* sendSignal(parts, id, signal)

@@ -1,4 +1,4 @@
-import { type CommitUnknown, checkOptions, type StoreUnavailable, toMillis, toTime } from "@stillrun/core"
+import type { CommitUnknown, StoreUnavailable } from "@stillrun/core"
 import { handleDue } from "@stillrun/engine"
 import {
   type Collection,
@@ -11,6 +11,7 @@ import {
 import type { DurationInput } from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { checkInput, type Operation } from "./operation.js"
 import { type BadInput, checked } from "./parts.js"
 
 /** Keeps a pruned run's id, so that a redelivered launch does not run it again. */
@@ -24,6 +25,18 @@ const PAGE = 100
 export interface PruneOptions {
   /** Runs that ended at least this long ago, or before this time. */
   readonly olderThan: DurationInput | Date
+}
+
+export const PRUNE: Operation<PruneOptions, { olderThan: number | Date }> = {
+  name: "prune",
+  fields: {
+    olderThan: {
+      form: "age",
+      required: true,
+      about: "Runs that ended at least this long ago, as in 30d, or before a date.",
+      flag: "time",
+    },
+  },
 }
 
 /** Why pruning stopped. What it had deleted stays deleted, and it can be run again. */
@@ -41,11 +54,8 @@ export function prune(
   const { store } = ledger
   return Effect.gen(function* () {
     const now = yield* ledger.read(ledger.time)
-    const finishedBefore = yield* checked(() => {
-      checkOptions("prune", options ?? null, ["olderThan"])
-      const { olderThan } = options
-      return olderThan instanceof Date ? toTime("olderThan", olderThan) : now + 1 - toMillis("olderThan", olderThan)
-    })
+    const { olderThan } = yield* checked(() => checkInput(PRUNE, options))
+    const finishedBefore = olderThan instanceof Date ? olderThan.getTime() : now + 1 - olderThan
     let pruned = 0
     let cursor: string | undefined
     do {

@@ -1,23 +1,13 @@
-import {
-  type CommitUnknown,
-  checkOptions,
-  type Draining,
-  FlowChanged,
-  InvalidInput,
-  NotResumable,
-  quote,
-  type RunCompensated,
-  toMillis,
-} from "@stillrun/core"
+import { type CommitUnknown, type Draining, FlowChanged, NotResumable, type RunCompensated } from "@stillrun/core"
 import type { DecisionsService } from "@stillrun/decision"
 import { checkInheritance, definedOnly, endingToFinish, loadHistory, resumeWrite, stepsToRetry } from "@stillrun/engine"
 import type { RunRow } from "@stillrun/ledger"
 import type { DurationInput } from "effect/Duration"
 import * as Effect from "effect/Effect"
 import { refuseIfDraining } from "./launch.js"
+import { by, checkInput, type Operation } from "./operation.js"
 import { checked, findRow, type Parts, type ReadError } from "./parts.js"
 import { makeHandle, type RunHandle } from "./result.js"
-import { checkBy } from "./signal.js"
 
 type AnswerRun = DecisionsService["answerRun"]
 
@@ -33,6 +23,17 @@ export interface ResumeOptions {
   readonly timeout?: DurationInput | undefined
   /** Who resumed, for the record. */
   readonly by?: string | undefined
+}
+
+export const RESUME: Operation<ResumeOptions, { timeout?: number }> = {
+  name: "resume",
+  fields: {
+    force: { form: "flag", about: "Go on although the flow's code has changed.", flag: "" },
+    answers: { form: "json", about: "Answers to its pending decisions, by step.", flag: "json" },
+    retry: { form: "steps", about: "A step to try again although the flow had caught its failure.", flag: "step" },
+    timeout: { form: "duration", about: "A new time limit for the run.", flag: "duration" },
+    by,
+  },
 }
 
 /** Why a run was not resumed. */
@@ -68,19 +69,8 @@ export function resume(
 ): Effect.Effect<RunHandle, ResumeError> {
   const { ledger, registry } = parts
   return Effect.gen(function* () {
-    const { timeout, by } = yield* checked<{ timeout: number | undefined; by: string | undefined }, ResumeError>(() => {
-      refuseIfDraining(parts)
-      checkOptions("resume", options, ["force", "answers", "retry", "timeout", "by"])
-      const { retry = [] } = options
-      if (!Array.isArray(retry) || retry.some((name) => typeof name !== "string"))
-        throw new InvalidInput({
-          message: `retry of resume must be a list of steps' names, but it is ${quote(retry)}.`,
-        })
-      return {
-        timeout: options.timeout === undefined ? undefined : toMillis("The timeout of resume", options.timeout),
-        by: checkBy(options.by),
-      }
-    })
+    yield* checked<void, Draining>(() => refuseIfDraining(parts))
+    const { timeout, by } = yield* checked(() => checkInput(RESUME, options))
     const row = yield* findRow(parts, id)
     const flow = registry.get(row.flow, row.version)?.flow
     const checkCode =

@@ -1,19 +1,11 @@
 import { createHash } from "node:crypto"
-import {
-  type CommitUnknown,
-  checkName,
-  checkOptions,
-  extend,
-  hasTag,
-  InvalidInput,
-  RunEnded,
-  runNotFound,
-} from "@stillrun/core"
+import { type CommitUnknown, checkName, extend, hasTag, InvalidInput, RunEnded, runNotFound } from "@stillrun/core"
 import { definedOnly, type Entry, unitOf } from "@stillrun/engine"
 import { andThen, checkSignalName, type MaybePromise, richCodec, type Signal, type SignalLike } from "@stillrun/flow"
 import { defineCollection, newEvent } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { by, checkInput, type Operation } from "./operation.js"
 import { checked, checkRunId, type Parts, type ReadError } from "./parts.js"
 
 /** The `dedupe` keys that a run has had. */
@@ -27,11 +19,22 @@ export interface SignalOptions {
   readonly by?: string | undefined
 }
 
+export const SIGNAL: Operation<SignalOptions> = {
+  name: "signal",
+  fields: {
+    dedupe: {
+      form: "text",
+      check: (key) => checkName("A signal's dedupe", key),
+      about: "Store the signal only once for this key.",
+      flag: "key",
+      mcp: true,
+    },
+    by,
+  },
+}
+
 /** Why a signal was not stored. */
 export type SignalError = RunEnded | ReadError | CommitUnknown
-
-/** Returns `by` if it is absent or can name somebody. Else it throws. */
-export const checkBy = (by: unknown): string | undefined => (by === undefined ? undefined : checkName("by", by))
 
 /** A checked signal, as it is written to a run. */
 export function signalEntry(
@@ -44,8 +47,7 @@ export function signalEntry(
   const { name, codec } = hasTag(signal, "Signal")
     ? (signal as Signal)
     : { name: checkSignalName(signal), codec: richCodec }
-  const by = checkBy(options.by)
-  const dedupe = options.dedupe === undefined ? undefined : checkName("A signal's dedupe", options.dedupe)
+  const { by, dedupe } = checkInput(SIGNAL, options)
   return andThen(codec.encode(payload, `The payload of signal "${name}"`, parts.engine.settings.limits), (value) => {
     const event = newEvent("signal_received", definedOnly({ name, value, by }))
     if (dedupe === undefined) return { events: [event] }
@@ -79,9 +81,6 @@ export const signal = (
   options?: SignalOptions,
 ): Effect.Effect<void, SignalError> =>
   Effect.flatMap(
-    checked(() => {
-      checkOptions("signal", options, ["dedupe", "by"])
-      return signalEntry(parts, checkRunId(parts, id), sent, payload, options)
-    }),
+    checked(() => signalEntry(parts, checkRunId(parts, id), sent, payload, options)),
     (entry) => sendSignal(parts, id, entry),
   )

@@ -1,8 +1,9 @@
 import type { RunEvent } from "@stillrun/core"
+import { EVENTS } from "@stillrun/runs"
 import type { App } from "@stillrun/sdk"
-import { type CliCommand, defineCommand, flag, option, repeated, runArgument } from "../command.js"
+import { type CliCommand, defineCommand, flag, repeated, runArgument } from "../command.js"
+import { flagsOf, readFlags } from "../flags.js"
 import { out, styled } from "../output.js"
-import { integer } from "../parse.js"
 import { preview } from "../view/format.js"
 
 async function* history(app: App, id: string, from: number, to?: number): AsyncGenerator<RunEvent> {
@@ -19,12 +20,11 @@ export const events: CliCommand = defineCommand({
   options: {
     run: runArgument,
     follow: flag("follow", "Go on printing until the run ends."),
-    from: option("from", "seq", "Start at this event."),
-    to: option("to", "seq", "Stop before this event."),
+    ...flagsOf(EVENTS),
     kind: repeated("kind", "kind", "Only events of this kind. It may be repeated."),
   },
   async run({ run, follow, kind, ...range }, session) {
-    const [from = 0, to] = [integer("--from", range.from), integer("--to", range.to)]
+    const { from = 0, to } = await readFlags(EVENTS, range)
     const app = await session.client()
     const { id } = await app.find(run)
     for await (const event of follow ? app.subscribe(id, { from }) : history(app, id, from, to)) {

@@ -1,23 +1,16 @@
-import * as Options from "@effect/cli/Options"
-import { type CliCommand, defineCommand, option, runArgument } from "../command.js"
+import { FORK } from "@stillrun/runs"
+import { type CliCommand, defineCommand, runArgument } from "../command.js"
 import { detachFlag, execute, openFor } from "../execute.js"
+import { flagsOf, readFlags } from "../flags.js"
 
 export const fork: CliCommand = defineCommand({
   name: "fork",
   summary: "Start a new run that keeps another's steps up to a point.",
   examples: ["stillrun fork refund-42 --from pay"],
-  options: {
-    run: runArgument,
-    from: Options.text("from").pipe(
-      Options.withPseudoName("step"),
-      Options.withDescription("The first step to do again, by its name or its execution id."),
-    ),
-    id: option("id", "id", "The new run's id."),
-    detach: detachFlag,
-  },
-  async run({ run, from, id, detach }, session) {
+  options: { run: runArgument, ...flagsOf(FORK), detach: detachFlag },
+  async run({ run, detach, ...flags }, session) {
     const app = await openFor(session, detach)
-    const forked = await app.fork((await app.find(run)).id, { from, id })
+    const forked = await app.fork((await app.find(run)).id, await readFlags(FORK, flags))
     return await execute(app, forked.id, 0, detach, session)
   },
 })

@@ -1,7 +1,10 @@
 import { InvalidInput } from "@stillrun/core"
-import { type CliCommand, defineCommand, flag, option, runArgument } from "../command.js"
+import { LOGS } from "@stillrun/runs"
+import { type CliCommand, defineCommand, flag, runArgument } from "../command.js"
+import { flagsOf, readFlags } from "../flags.js"
 import { out } from "../output.js"
-import { integer } from "../parse.js"
+
+const { from, ...filters } = flagsOf(LOGS)
 
 export const logs: CliCommand = defineCommand({
   name: "logs",
@@ -10,12 +13,11 @@ export const logs: CliCommand = defineCommand({
   options: {
     run: runArgument,
     follow: flag("follow", "Go on printing until the run ends."),
-    execution: option("execution", "step", "Only the lines of one step, by its name or its execution id."),
-    tail: option("tail", "lines", "Only the last lines."),
-    from: option("from", "offset", "Start at this byte."),
+    ...filters,
+    from,
   },
-  async run({ run, follow, execution, ...options }, session) {
-    const [tail, from] = [integer("--tail", options.tail), integer("--from", options.from)]
+  async run({ run, follow, ...flags }, session) {
+    const { from, execution, tail } = await readFlags(LOGS, flags)
     if (follow && execution !== undefined)
       throw new InvalidInput({ message: "--follow shows the whole run, so it cannot take --execution." })
     const app = await session.client()

@@ -1,7 +1,7 @@
-import { type CliCommand, defineCommand, flag, option, runArgument } from "../command.js"
+import { RESUME } from "@stillrun/runs"
+import { type CliCommand, defineCommand, runArgument } from "../command.js"
 import { detachFlag, execute, openFor } from "../execute.js"
-import { jsonInput } from "../json-input.js"
-import { duration } from "../parse.js"
+import { flagsOf, readFlags } from "../flags.js"
 
 export const resume: CliCommand = defineCommand({
   name: "resume",
@@ -10,19 +10,13 @@ export const resume: CliCommand = defineCommand({
     "stillrun resume refund-42",
     `stillrun resume refund-42 --answers '{"manager":{"approved":true}}' --detach`,
   ],
-  options: {
-    run: runArgument,
-    force: flag("force", "Go on although the flow's code has changed."),
-    answers: option("answers", "json", "Answers to its pending decisions, by step: a JSON file, - or JSON itself."),
-    timeout: option("timeout", "duration", "A new time limit for the run."),
-    detach: detachFlag,
-  },
-  async run({ run, force, detach, ...options }, session) {
-    const [answers, timeout] = [await jsonInput("--answers", options.answers), duration("--timeout", options.timeout)]
+  options: { run: runArgument, ...flagsOf(RESUME), detach: detachFlag },
+  async run({ run, detach, ...flags }, session) {
+    const options = await readFlags(RESUME, flags)
     const app = await openFor(session, detach)
     const { id } = await app.find(run)
     const { lastSeq } = await app.snapshot(id)
-    await app.resume(id, { force, answers: answers as never, timeout })
+    await app.resume(id, options)
     return await execute(app, id, lastSeq + 1, detach, session)
   },
 })

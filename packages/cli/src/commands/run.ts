@@ -1,9 +1,12 @@
 import { worktreeTags } from "@stillrun/coding"
 import { InvalidInput } from "@stillrun/core"
-import { argument, type CliCommand, defineCommand, flag, option, repeated } from "../command.js"
+import { LAUNCH } from "@stillrun/runs"
+import { argument, type CliCommand, defineCommand, flag, option } from "../command.js"
 import { detachFlag, execute } from "../execute.js"
+import { flagsOf, readFlags } from "../flags.js"
 import { jsonInput } from "../json-input.js"
-import { duration, tags } from "../parse.js"
+
+const { id, ...launchFlags } = flagsOf(LAUNCH)
 
 export const run: CliCommand = defineCommand({
   name: "run",
@@ -15,13 +18,9 @@ export const run: CliCommand = defineCommand({
   options: {
     flow: argument("flow", "The flow's name."),
     input: option("input", "json", "The flow's input: a JSON file, - for stdin, or JSON itself."),
-    id: option("id", "id", "The run's id. A known id follows that run, and launches no second one."),
+    id,
     detach: detachFlag,
-    timeout: option("timeout", "duration", "Fail the run if it has not ended by then, as in 90s or 2h."),
-    delay: option("delay", "duration", "Start this much later."),
-    priority: option("priority", "number", "Higher goes first. Default: 0."),
-    owner: option("owner", "owner", "Whose run it is."),
-    tag: repeated("tag", "tag", "A word or name=value to find the run by. It may be repeated."),
+    ...launchFlags,
     worktree: flag("worktree", "Work in a git worktree of HEAD, and keep the run's commits on a branch."),
     mergeInto: option(
       "merge-into",
@@ -35,24 +34,15 @@ export const run: CliCommand = defineCommand({
     ),
   },
   async run(options, session) {
-    if (options.priority !== undefined && !/^-?\d+$/.test(options.priority)) {
-      throw new InvalidInput({ message: "--priority must be a whole number." })
-    }
+    const launch = await readFlags(LAUNCH, options)
     const { worktree, mergeInto, branchName } = options
     if (!worktree && (mergeInto ?? branchName) !== undefined) {
       throw new InvalidInput({ message: "--merge-into and --branch-name need --worktree." })
     }
-    const launch = {
-      id: options.id,
-      timeout: duration("--timeout", options.timeout),
-      delay: duration("--delay", options.delay),
-      priority: options.priority === undefined ? undefined : Number(options.priority),
-      owner: options.owner,
-      tags: worktree ? worktreeTags({ mergeInto, branchName }, tags(options.tag)) : tags(options.tag),
-    }
+    const tags = worktree ? worktreeTags({ mergeInto, branchName }, launch.tags) : launch.tags
     const input = await jsonInput("--input", options.input)
     const app = await session.open({ dir: session.project, worker: !options.detach, triggers: false })
-    const { id } = await app.launch(options.flow, input, launch)
+    const { id } = await app.launch(options.flow, input, { ...launch, tags })
     return await execute(app, id, 0, options.detach, session)
   },
 })

@@ -1,7 +1,8 @@
 import { explain } from "@stillrun/core"
-import { type CliCommand, defineCommand, flag, option, runArgument } from "../command.js"
+import { SNAPSHOT } from "@stillrun/runs"
+import { type CliCommand, defineCommand, flag, runArgument } from "../command.js"
+import { flagsOf, readFlags } from "../flags.js"
 import { out } from "../output.js"
-import { integer } from "../parse.js"
 import { printExplanation, printTimeline } from "../view/timeline.js"
 
 export const show: CliCommand = defineCommand({
@@ -10,11 +11,11 @@ export const show: CliCommand = defineCommand({
   examples: ["stillrun show calm-otter", "stillrun show refund-42 --at 12 --json"],
   options: {
     run: runArgument,
-    at: option("at", "seq", "Show the run as it was after this event."),
+    ...flagsOf(SNAPSHOT),
     all: flag("all", "Show every step, not only the first and last 50."),
   },
   async run(options, session) {
-    const at = integer("--at", options.at)
+    const { at } = await readFlags(SNAPSHOT, options)
     const app = await session.client()
     const { id } = await app.find(options.run)
     const snapshot = await app.snapshot(id, { at })

@@ -3,6 +3,7 @@
 import { InvalidInput, type JsonObject, runNotFound } from "@stillrun/core"
 import { type Decision, fromElicitationResult, toElicitation } from "@stillrun/decision"
 import { defineTool, type InstanceScope, type Tool } from "@stillrun/pipeline"
+import { fieldsOf, LAUNCH, type Operation, SIGNAL } from "@stillrun/runs"
 import type { App } from "@stillrun/sdk"
 
 /** What a call can use of its connection. */
@@ -44,6 +45,14 @@ const DEFINITION = {
 export function offersOf(app: App, scope: InstanceScope): ReadonlyArray<Offer> {
   const { owner } = scope
   const by = ({ name }: Client) => `mcp ${name.replace(/[\p{Cc}\p{Cs}]/gu, "").slice(0, 100)}`.trim()
+
+  /** The options of an operation that MCP offers. Whoever acts as no owner is an admin. */
+  const optionsOf = (operation: Operation): JsonObject =>
+    Object.fromEntries(
+      fieldsOf(operation)
+        .filter(([, { mcp, adminOnly }]) => mcp && (!adminOnly || owner === undefined))
+        .map(([name, { form, about = "" }]) => [name, { type: form === "text" ? "string" : form, description: about }]),
+    )
 
   /** Another owner's run looks like a missing one. */
   async function headerOf(id: string) {
@@ -117,9 +126,9 @@ export function offersOf(app: App, scope: InstanceScope): ReadonlyArray<Offer> {
       "launch_run",
       "write",
       "Starts a run of a flow, and answers with its id.",
-      [{ flow: text("The flow's name.") }, { input: {}, id: text("Makes the launch safe to repeat.") }],
-      async ({ flow, input, id }: { flow: string; input?: unknown; id?: string }, client) => {
-        const run = await app.launch(flow, input, { id, owner, by: by(client) })
+      [{ flow: text("The flow's name.") }, { input: {}, ...optionsOf(LAUNCH) }],
+      async ({ flow, input, ...options }: { flow: string; input?: unknown }, client) => {
+        const run = await app.launch(flow, input, { ...options, owner, by: by(client) })
         return { runId: run.id, created: run.created }
       },
     ),
@@ -140,11 +149,11 @@ export function offersOf(app: App, scope: InstanceScope): ReadonlyArray<Offer> {
       "Sends a signal to a run.",
       [
         { ...RUN, signal: text("The signal's name.") },
-        { payload: {}, dedupe: text("Makes it safe to repeat.") },
+        { payload: {}, ...optionsOf(SIGNAL) },
       ],
-      async (input: { run: string; signal: string; payload?: unknown; dedupe?: string }, client) => {
-        await headerOf(input.run)
-        await app.signal(input.run, input.signal, input.payload, { dedupe: input.dedupe, by: by(client) })
+      async ({ run, signal, payload, ...options }: { run: string; signal: string; payload?: unknown }, client) => {
+        await headerOf(run)
+        await app.signal(run, signal, payload, { ...options, by: by(client) })
         return { sent: true }
       },
     ),

@@ -1,5 +1,6 @@
 // Building blocks of queries and bodies. They check the form, and the services check the meaning.
-import { quote } from "@stillrun/core"
+import { quote, Tags } from "@stillrun/core"
+import { type Form, fieldsOf, type Operation, singular } from "@stillrun/runs"
 import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
 
@@ -42,16 +43,61 @@ const numeric = (text: Schema.Schema<string>): Schema.Schema<number, string> =>
   Schema.transform(text, Schema.Number, { decode: (digits) => Number(digits), encode: (number) => String(number) })
 
 export const Whole: Schema.Schema<number, string> = numeric(matching(/^\d{1,15}$/, "a whole number"))
-export const Seq: Schema.Schema<number, string> = numeric(matching(/^(-1|\d{1,15})$/, "a whole number, or -1"))
+const Seq: Schema.Schema<number, string> = numeric(matching(/^(-1|\d{1,15})$/, "a whole number, or -1"))
 export const Limit: Schema.Schema<number, string> = numeric(
   matching(/^([1-9]\d{0,2}|1000)$/, `a whole number from 1 to ${MAX_LIMIT}`),
 )
 
-export const Rfc3339: Schema.Schema<string> = matching(
+const Rfc3339: Schema.Schema<string> = matching(
   /^\d{4}-\d\d-\d\d[Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]\d\d:\d\d)$/,
   "an RFC 3339 time such as 2026-01-31T09:00:00Z, with a + written as %2B",
 )
 
-export const Duration: Schema.Schema<string | number> = Schema.Union(Schema.String, Schema.Number).annotations({
+const Duration = Schema.Union(Schema.String, Schema.Number).annotations({
   description: 'A duration such as "5 minutes", or milliseconds.',
 })
+const Words = Schema.Array(Schema.String)
+
+/** How each form of an option stands in a body, and in a query if that differs. */
+const WIRE: Record<Form, readonly [body: Schema.Schema.Any, query?: Schema.Schema.Any]> = {
+  text: [Schema.String],
+  flag: [Schema.Boolean, Schema.BooleanFromString],
+  json: [Schema.Unknown],
+  object: [Schema.Object],
+  whole: [Schema.Number, Whole],
+  seq: [Schema.Number, Seq],
+  limit: [Schema.Number, Limit],
+  integer: [Schema.Number],
+  duration: [Duration],
+  time: [Rfc3339],
+  age: [Duration],
+  tags: [Tags, Words],
+  statuses: [Words],
+  steps: [Words],
+}
+
+function propertiesOf(operation: Operation, inQuery: boolean): unknown {
+  const properties = fieldsOf(operation).flatMap(([name, field]) => {
+    const { form, about, required, oneOf } = field
+    const [body, query = body] = WIRE[form]
+    const schema = oneOf ? Schema.Literal(...oneOf) : inQuery ? query : body
+    const property = required ? Schema.propertySignature(schema) : Schema.optional(schema)
+    const description = form === "duration" ? `${about} ${Duration.ast}` : about
+    return about ? [[inQuery ? singular(name, field) : name, property.annotations({ description })]] : []
+  })
+  return Object.fromEntries(properties)
+}
+
+type Property<A, I> = undefined extends A
+  ? Schema.optional<Schema.Schema<Exclude<A, undefined>, I>>
+  : Schema.Schema<A, I>
+
+/** The members of a body that carry an operation's options. */
+export const inBody = <Options>(operation: Operation<Options>) =>
+  propertiesOf(operation, false) as { [Name in Exclude<keyof Options, "by">]: Property<Options[Name], unknown> }
+
+/** The parameters of a query that carry an operation's options. */
+export const inQuery = <Options>(operation: Operation<Options>) =>
+  propertiesOf(operation, true) as {
+    [Name in keyof Options as Name extends "tags" ? "tag" : Name]-?: Property<Options[Name], string>
+  }

@@ -2,43 +2,23 @@ import * as HttpApiEndpoint from "@effect/platform/HttpApiEndpoint"
 import * as HttpApiGroup from "@effect/platform/HttpApiGroup"
 import * as HttpApiSchema from "@effect/platform/HttpApiSchema"
 import * as OpenApi from "@effect/platform/OpenApi"
-import { Tags } from "@stillrun/core"
+import { CANCEL, EVENTS, FORK, LAUNCH, LIST, LOGS, RESUME, SIGNAL, SNAPSHOT } from "@stillrun/runs"
 import * as Schema from "effect/Schema"
-import { Duration, Exact, Limit, matching, Rfc3339, Seq, Whole } from "./inputs.js"
+import { Exact, inBody, inQuery, matching, Whole } from "./inputs.js"
 import * as Shapes from "./shapes.js"
 
-const { Array: List, Boolean: Flag, Literal, String: Text, Struct, optional } = Schema
+const { Array: List, String: Text, Struct, optional } = Schema
 const { get, post } = HttpApiEndpoint
 const { asIs, Value } = Shapes
 
 const OfRun = Struct({ id: Text })
 const accepted = { status: 202 }
 
-const Filter = Exact({
-  status: optional(List(Text).annotations({ description: "Repeated, or separated by commas." })),
-  active: optional(Schema.BooleanFromString),
-  flow: optional(Text),
-  since: optional(Rfc3339),
-  node: optional(Text),
-  owner: optional(Text),
-  parent: optional(Text),
-  tag: optional(List(Text).annotations({ description: "A word, or name=value. Repeated, all must match." })),
-  prefix: optional(Text),
-  limit: optional(Limit),
-  cursor: optional(Text),
-})
-
 const Launch = Exact({
   flow: Text,
   input: optional(Value),
-  id: optional(Text),
-  owner: optional(Text),
-  tags: optional(Tags),
-  priority: optional(Schema.Number),
-  delay: optional(Duration),
-  timeout: optional(Duration),
+  ...inBody(LAUNCH),
   signal: optional(Struct({ name: Text, payload: optional(Value), dedupe: optional(Text) })),
-  ifExists: optional(Literal("use", "conflict")),
 })
 
 /** The routes that change a run. */
@@ -52,28 +32,28 @@ export const control = HttpApiGroup.make("control")
   .add(
     post("resume", "/api/runs/:id/resume")
       .setPath(OfRun)
-      .setPayload(Exact({ force: optional(Flag), answers: optional(Schema.Unknown), timeout: optional(Duration) }))
+      .setPayload(Exact(inBody(RESUME)))
       .addSuccess(asIs(Shapes.Accepted), accepted)
       .annotate(OpenApi.Summary, "Take a run up again where it stopped"),
   )
   .add(
     post("cancel", "/api/runs/:id/cancel")
       .setPath(OfRun)
-      .setPayload(Exact({ reason: optional(Text) }))
+      .setPayload(Exact(inBody(CANCEL)))
       .addSuccess(asIs(Shapes.Accepted), accepted)
       .annotate(OpenApi.Summary, "Cancel a run"),
   )
   .add(
     post("fork", "/api/runs/:id/fork")
       .setPath(OfRun)
-      .setPayload(Exact({ from: Text, id: optional(Text) }))
+      .setPayload(Exact(inBody(FORK)))
       .addSuccess(asIs(Shapes.Launched), accepted)
       .annotate(OpenApi.Summary, "Start a run that keeps the steps before one"),
   )
   .add(
     post("signal", "/api/runs/:id/signals/:name")
       .setPath(Struct({ id: Text, name: Text }))
-      .setPayload(Exact({ payload: optional(Value), dedupe: optional(Text) }))
+      .setPayload(Exact({ payload: optional(Value), ...inBody(SIGNAL) }))
       .addSuccess(asIs(Shapes.Accepted), accepted)
       .annotate(OpenApi.Summary, "Send a signal"),
   )
@@ -82,14 +62,14 @@ export const control = HttpApiGroup.make("control")
 export const runs = HttpApiGroup.make("runs")
   .add(
     get("list", "/api/runs")
-      .setUrlParams(Filter)
+      .setUrlParams(Exact(inQuery(LIST)))
       .addSuccess(asIs(Struct({ runs: List(Shapes.RunHeader), cursor: optional(Text) })))
       .annotate(OpenApi.Summary, "List runs, newest first"),
   )
   .add(
     get("snapshot", "/api/runs/:id")
       .setPath(OfRun)
-      .setUrlParams(Struct({ at: optional(Seq) }))
+      .setUrlParams(Struct(inQuery(SNAPSHOT)))
       .addSuccess(asIs(Shapes.Snapshot))
       .annotate(OpenApi.Summary, "A run and its executions, now or as of a seq"),
   )
@@ -108,7 +88,7 @@ export const runs = HttpApiGroup.make("runs")
   .add(
     get("events", "/api/runs/:id/events")
       .setPath(OfRun)
-      .setUrlParams(Struct({ from: optional(Whole), to: optional(Whole) }))
+      .setUrlParams(Struct(inQuery(EVENTS)))
       .addSuccess(asIs(Struct({ events: List(Shapes.RunEvent) })))
       .annotate(OpenApi.Summary, "One page of a run's events"),
   )
@@ -135,7 +115,7 @@ export const runs = HttpApiGroup.make("runs")
   .add(
     get("log", "/api/runs/:id/log")
       .setPath(OfRun)
-      .setUrlParams(Struct({ from: optional(Whole), execution: optional(Text), tail: optional(Whole) }))
+      .setUrlParams(Struct(inQuery(LOGS)))
       .addSuccess(HttpApiSchema.Text())
       .annotate(OpenApi.Summary, "A run's log")
       .annotate(

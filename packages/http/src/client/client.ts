@@ -6,11 +6,21 @@ import {
   type Snapshot,
   type Tags,
   toMillis,
-  toTime,
 } from "@stillrun/core"
 import { type AnyFlow, outcomeOf, richCodec, type Signal, type SignalLike } from "@stillrun/flow"
 import type { PipelineRun } from "@stillrun/pipeline"
-import { type Artifact, type LaunchOptions, outputOf, type ResultOptions } from "@stillrun/runs"
+import {
+  type Artifact,
+  checkField,
+  fieldsOf,
+  LAUNCH,
+  type LaunchOptions,
+  LIST,
+  type Operation,
+  outputOf,
+  RESUME,
+  type ResultOptions,
+} from "@stillrun/runs"
 import * as Effect from "effect/Effect"
 import { NO_LIMITS } from "../body.js"
 import { follow } from "./follow.js"
@@ -20,8 +30,18 @@ import type { Client } from "./types.js"
 /** The longest wait of one of Node's timers. */
 const MAX_TIMER = 2 ** 31 - 1
 
-const millis = (what: string, duration: unknown) => (duration === undefined ? undefined : toMillis(what, duration))
 const wordsOf = (tags: Tags) => (Array.isArray(tags) ? tags : Object.entries(tags).map((pair) => pair.join("=")))
+
+/** Options with their durations and times as JSON can carry them. The server checks the rest. */
+function onWire(operation: Operation, options: object = {}): object {
+  const sent: Record<string, unknown> = { ...options }
+  for (const [name, field] of fieldsOf(operation)) {
+    if (sent[name] === undefined || (field.form !== "duration" && field.form !== "time")) continue
+    const millis = checkField(operation.name, name, field, sent[name]) as number
+    sent[name] = field.form === "time" ? new Date(millis).toISOString() : millis
+  }
+  return sent
+}
 
 async function signalOf(signal: SignalLike, payload: unknown) {
   const { name, codec } = typeof signal === "string" ? { name: signal, codec: richCodec } : (signal as Signal)
@@ -43,7 +63,7 @@ export function client(url: string | URL, options: ClientOptions = {}): Client {
 
   async function result<Output>(runId: string, flow?: AnyFlow, wait: ResultOptions = {}): Promise<Output> {
     checkOptions("result", wait, ["timeout"])
-    const timeout = millis("The timeout of result", wait.timeout)
+    const timeout = wait.timeout === undefined ? undefined : toMillis("The timeout of result", wait.timeout)
     const signal = timeout === undefined || timeout > MAX_TIMER ? undefined : AbortSignal.timeout(timeout)
     for (;;) {
       const { run, lastSeq } = await get<Snapshot>(["runs", runId])
@@ -76,13 +96,11 @@ export function client(url: string | URL, options: ClientOptions = {}): Client {
 
   async function launch<Output>(given: AnyFlow | string, input?: unknown, launching: LaunchOptions = {}) {
     const [name, flow] = typeof given === "string" ? [given] : [given.name, given]
-    const { signal, delay, timeout } = launching
+    const { signal } = launching
     const body = {
-      ...launching,
+      ...onWire(LAUNCH, launching),
       flow: name,
       input: await (flow?.input ?? richCodec).encode(input, `The input of flow "${name}"`, NO_LIMITS),
-      delay: millis("The delay of launch", delay),
-      timeout: millis("The timeout of launch", timeout),
       signal: signal && { ...signal, ...(await signalOf(signal.name, signal.payload)) },
     }
     return start<Output>(["runs"], body, flow)
@@ -103,14 +121,13 @@ export function client(url: string | URL, options: ClientOptions = {}): Client {
     },
     cancel: async (id, cancelling) => void (await post(["runs", id, "cancel"], cancelling)),
     async resume(id, resuming) {
-      await post(["runs", id, "resume"], { ...resuming, timeout: millis("The timeout of resume", resuming?.timeout) })
+      await post(["runs", id, "resume"], onWire(RESUME, resuming))
       return handleOf(id)
     },
     fork: (id, forking) => start(["runs", id, "fork"], forking),
-    async list({ tags, since, ...filter } = {}) {
+    async list({ tags, ...filter } = {}) {
       if (Array.isArray(filter.status) && filter.status.length === 0) return { runs: [] }
-      const time = since === undefined ? undefined : new Date(toTime("since", since)).toISOString()
-      return get(["runs"], { ...filter, tag: tags && wordsOf(tags), since: time })
+      return get(["runs"], { ...onWire(LIST, filter), tag: tags && wordsOf(tags) })
     },
     snapshot: (id, query) => get(["runs", id], query),
     events: (id, query) => listed("events", ["runs", id, "events"], query),

@@ -2,7 +2,7 @@ import * as HttpApiBuilder from "@effect/platform/HttpApiBuilder"
 import { Draining, didYouMean, FlowNotFound, quote, RunConflict } from "@stillrun/core"
 import { Engine } from "@stillrun/engine"
 import { FlowRegistry } from "@stillrun/flow"
-import type { LaunchOptions, ResumeOptions, RunHandle } from "@stillrun/runs"
+import { fieldsOf, LAUNCH, type Operation, type RunHandle } from "@stillrun/runs"
 import * as Effect from "effect/Effect"
 import { asksForAnother, findRun, onRun } from "../access.js"
 import { api } from "../api/api.js"
@@ -14,6 +14,19 @@ const accepted = (call: Call, runId: string) => Effect.map(findRun(call, runId),
 
 const launched = (call: Call, { id, name, created }: RunHandle) =>
   Effect.map(accepted(call, id), (answer) => ({ ...answer, name, created }))
+
+function checkAdmin(
+  call: Call,
+  operation: Operation,
+  given: { readonly owner?: string },
+): Effect.Effect<void, Refusal> {
+  const what = asksForAnother(call, given.owner)
+    ? "a run's owner or priority"
+    : fieldsOf(operation).find(([name, { adminOnly }]) => adminOnly && Reflect.get(given, name))?.[1].adminOnly
+  return what && !call.caller.admin
+    ? Effect.fail(new Refusal("Forbidden", `Only an admin may set ${what}.`))
+    : Effect.void
+}
 
 function checkFlow(call: Call, flow: string): Effect.Effect<void, FlowNotFound | Draining> {
   // A closed app has no flows left, and a 404 would tell the client not to try again.
@@ -39,12 +52,10 @@ export const controlRoutes = HttpApiBuilder.group(api, "control", (handlers) =>
       closed((call, { payload: { flow, input, signal, ...given } }) =>
         Effect.gen(function* () {
           const { caller, runs } = call
-          if (asksForAnother(call, given.owner) || (given.priority && !caller.admin)) {
-            return yield* Effect.fail(new Refusal("Forbidden", "Only an admin may set a run's owner or priority."))
-          }
+          yield* checkAdmin(call, LAUNCH, given)
           yield* checkFlow(call, flow)
           const options = {
-            ...(given as LaunchOptions),
+            ...given,
             signal: signal && { ...signal, payload: yield* call.value("The signal's payload", signal.payload) },
             owner: caller.owner ?? given.owner,
             by: caller.id,
@@ -60,7 +71,7 @@ export const controlRoutes = HttpApiBuilder.group(api, "control", (handlers) =>
     .handle(
       "resume",
       closed((call, { path: { id }, payload }) => {
-        const resume = call.runs.resume(id, { ...(payload as ResumeOptions), by: call.caller.id })
+        const resume = call.runs.resume(id, { ...payload, by: call.caller.id })
         return Effect.zipRight(onRun(call, id, resume), accepted(call, id))
       }),
     )
@@ -84,9 +95,9 @@ export const controlRoutes = HttpApiBuilder.group(api, "control", (handlers) =>
     )
     .handle(
       "signal",
-      closed((call, { path: { id, name }, payload: { payload, dedupe } }) =>
+      closed((call, { path: { id, name }, payload: { payload, ...given } }) =>
         onRun(call, id, call.value("The payload", payload)).pipe(
-          Effect.flatMap((value) => call.runs.signal(id, name, value, { dedupe, by: call.caller.id })),
+          Effect.flatMap((value) => call.runs.signal(id, name, value, { ...given, by: call.caller.id })),
           Effect.zipRight(accepted(call, id)),
         ),
       ),

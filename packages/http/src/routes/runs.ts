@@ -34,7 +34,7 @@ export const runRoutes = HttpApiBuilder.group(api, "runs", (handlers) =>
           ? Effect.succeed({ runs: [] })
           : call.runs.list({
               ...filter,
-              status: status?.flatMap((some) => some.split(",")) as Array<RunStatus> | undefined,
+              status: status && ([status].flat().flatMap((some) => some.split(",")) as Array<RunStatus>),
               tags: tag,
               owner: call.caller.owner ?? owner,
             }),

@@ -1,9 +1,6 @@
 import { createHash } from "node:crypto"
 import {
-  checkInteger,
   checkName,
-  checkOneOf,
-  checkOptions,
   InvalidInput,
   isEnded,
   quote,
@@ -11,12 +8,12 @@ import {
   RunStatus,
   type StoreUnavailable,
   type Tags,
-  toTime,
 } from "@stillrun/core"
 import { definedOnly, nodeLabel, tagLabels } from "@stillrun/engine"
 import { checkTags } from "@stillrun/flow"
 import type { RunQuery, RunRow } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
+import { checkInput, type Operation } from "../operation.js"
 import { type BadInput, checked, type Parts } from "../parts.js"
 
 /** Which runs to list. All that is given must match. */
@@ -54,29 +51,45 @@ function unseal(sealed: string): string {
   throw new InvalidInput({ message: `cursor must be one that list gave, but it is ${quote(sealed)}.` })
 }
 
-const FILTERS = ["status", "active", "flow", "since", "node", "owner", "parent", "tags", "prefix", "limit", "cursor"]
+export const LIST: Operation<ListFilter, { status?: Array<RunStatus>; since?: number }> = {
+  name: "list",
+  fields: {
+    status: {
+      form: "statuses",
+      about: `One or more of ${RunStatus.literals.join(", ")}, with commas between.`,
+      flag: "statuses",
+    },
+    active: { form: "flag", about: "Only runs that have not ended, or with false those that have." },
+    flow: { form: "text", about: "Only this flow's runs.", flag: "name" },
+    since: { form: "time", about: "Only runs with news since then.", flag: "time" },
+    node: { form: "text", about: "Only runs that ever started this step.", flag: "step" },
+    owner: { form: "text", about: "Only this owner's runs.", flag: "owner" },
+    parent: { form: "text", about: "Only this run's children." },
+    tags: {
+      form: "tags",
+      check: (tags) => tags && checkTags(tags),
+      about: "Only runs with this word or name=value.",
+      flag: "tag",
+    },
+    prefix: { form: "text", about: "Only runs whose id or name starts with this." },
+    limit: { form: "limit", about: "How many. Default: 100, and 50 for the command.", flag: "number" },
+    cursor: {
+      form: "text",
+      check: (cursor) => unseal(checkName("cursor", cursor, 4096)),
+      about: "Go on from an earlier page.",
+      flag: "cursor",
+    },
+  },
+}
 
 function queryOf(filter: ListFilter): RunQuery {
-  checkOptions("list", filter, FILTERS)
-  const { status, active, since, node, tags, limit = 100 } = filter
-  const name = (key: "flow" | "owner" | "parent" | "prefix") =>
-    filter[key] === undefined ? undefined : checkName(key, filter[key])
-  const named =
-    status === undefined ? undefined : [status].flat().map((one) => checkOneOf("status", one, RunStatus.literals))
-  const labels = [
-    ...(node === undefined ? [] : [nodeLabel(checkName("node", node))]),
-    ...(tags ? tagLabels(checkTags(tags)) : []),
-  ]
+  const { status, active, node, tags, limit = 100, ...plain } = checkInput(LIST, filter)
+  const labels = [...(node === undefined ? [] : [nodeLabel(node)]), ...(tags ? tagLabels(tags) : [])]
   return {
-    status: active === undefined ? named : (named ?? RunStatus.literals).filter((one) => isEnded(one) !== active),
-    flow: name("flow"),
-    owner: name("owner"),
-    parent: name("parent"),
-    prefix: name("prefix"),
-    cursor: filter.cursor === undefined ? undefined : unseal(checkName("cursor", filter.cursor, 4096)),
-    since: since === undefined ? undefined : toTime("since", since),
+    ...plain,
+    status: active === undefined ? status : (status ?? RunStatus.literals).filter((one) => isEnded(one) !== active),
     labels: labels.length > 0 ? labels : undefined,
-    limit: checkInteger("limit", limit),
+    limit,
   }
 }
 

@@ -14,6 +14,7 @@ import { outsideTransaction } from "@stillrun/flow"
 import type { LogChunk } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
+import { checkInput, type Operation } from "../operation.js"
 import { checked, findRow, type Parts, type ReadError } from "../parts.js"
 import { checkSignal, type Following, nextTurn, pulled } from "./reading.js"
 import { snapshot } from "./snapshot.js"
@@ -26,6 +27,20 @@ export interface LogOptions {
   readonly execution?: string | undefined
   /** Only the last lines. */
   readonly tail?: number | undefined
+}
+
+export const LOGS: Operation<LogOptions> = {
+  name: "logs",
+  fields: {
+    from: { form: "whole", about: "Start at this byte.", flag: "offset" },
+    execution: {
+      form: "text",
+      check: (step) => checkName("execution", step, 100_000),
+      about: "Only the lines of one step, by its name or its execution id.",
+      flag: "step",
+    },
+    tail: { form: "whole", about: "Only the last lines.", flag: "lines" },
+  },
 }
 
 /** A part of a run's log. `offset` is where `data` starts and `total` where the log ends, in bytes since launch. */
@@ -96,16 +111,7 @@ function lastLines(
 export function logs(parts: Parts, id: string, options: LogOptions = {}): Effect.Effect<RunLogText, ReadError> {
   const { read, store } = parts.ledger
   return Effect.gen(function* () {
-    const {
-      from = 0,
-      execution,
-      tail,
-    } = yield* checked(() => {
-      checkOptions("logs", options, ["from", "execution", "tail"])
-      for (const key of ["from", "tail"] as const) if (options[key] !== undefined) checkInteger(key, options[key], 0)
-      if (options.execution !== undefined) checkName("execution", options.execution, 100_000)
-      return options
-    })
+    const { from = 0, execution, tail } = yield* checked(() => checkInput(LOGS, options))
     const tag = execution === undefined ? undefined : yield* tagOf(parts, id, execution)
     const query = { runId: id, tag, from }
     // A chunk holds at least one line, so one more than `tail` is enough to see that there are others.

@@ -1,5 +1,6 @@
-import { buildSnapshot, checkInteger, checkOptions, emptySnapshot, type RunEvent, type Snapshot } from "@stillrun/core"
+import { buildSnapshot, emptySnapshot, type RunEvent, type Snapshot } from "@stillrun/core"
 import * as Effect from "effect/Effect"
+import { checkInput, type Operation } from "../operation.js"
 import { checked, findRow, type Parts, type ReadError } from "../parts.js"
 import { nextTurn } from "./reading.js"
 
@@ -19,13 +20,23 @@ export interface EventsOptions {
   readonly to?: number | undefined
 }
 
+export const SNAPSHOT: Operation<SnapshotOptions> = {
+  name: "snapshot",
+  fields: { at: { form: "seq", about: "Show the run as it was after this event.", flag: "seq" } },
+}
+
+export const EVENTS: Operation<EventsOptions> = {
+  name: "events",
+  fields: {
+    from: { form: "whole", about: "Start at this event.", flag: "seq" },
+    to: { form: "whole", about: "Stop before this event.", flag: "seq" },
+  },
+}
+
 export function snapshot(parts: Parts, id: string, options: SnapshotOptions = {}): Effect.Effect<Snapshot, ReadError> {
   const { ledger, engine } = parts
   return Effect.gen(function* () {
-    const at = yield* checked(() => {
-      checkOptions("snapshot", options, ["at"])
-      return options.at === undefined ? undefined : checkInteger("at", options.at, -1)
-    })
+    const { at } = yield* checked(() => checkInput(SNAPSHOT, options))
     yield* findRow(parts, id)
     const to = at === undefined ? undefined : at + 1
     let built = emptySnapshot
@@ -49,11 +60,7 @@ export function events(
 ): Effect.Effect<Array<RunEvent>, ReadError> {
   const { ledger, engine } = parts
   return Effect.gen(function* () {
-    const range = yield* checked(() => {
-      checkOptions("events", options, ["from", "to"])
-      const { from = 0, to } = options
-      return { from: checkInteger("from", from, 0), to: to === undefined ? undefined : checkInteger("to", to, 0) }
-    })
+    const range = yield* checked(() => checkInput(EVENTS, options))
     yield* findRow(parts, id)
     return [
       ...(yield* ledger.read(
