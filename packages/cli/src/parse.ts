@@ -1,15 +1,6 @@
 // Options' values, as people type them.
 import { InvalidInput, quote, toMillis, toTime } from "@stillrun/core"
 
-const UNITS: Readonly<Record<string, string>> = {
-  ms: "millis",
-  s: "seconds",
-  m: "minutes",
-  h: "hours",
-  d: "days",
-  w: "weeks",
-}
-
 /** A whole number. `3x` and `-1` are refused. */
 export function integer(name: string, text: string | undefined): number | undefined {
   if (text === undefined || /^\d{1,15}$/.test(text)) return text === undefined ? undefined : Number(text)
@@ -22,10 +13,10 @@ export function duration(name: string, text: string | undefined): number | undef
 export function duration(name: string, text: string | undefined): number | undefined {
   if (text === undefined) return undefined
   if (text === "0") return 0
-  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) *([a-z]+)$/.exec(text.trim()) ?? []
   try {
-    return toMillis(name, `${amount} ${Object.hasOwn(UNITS, unit) ? UNITS[unit] : unit}`)
-  } catch {
+    return toMillis(name, text)
+  } catch (error) {
+    if (/\dM$/.test(text)) throw error
     throw new InvalidInput({
       message: `${name} must be a duration such as 90s, 15m, 2h or "30 days", but it is ${quote(text)}.`,
     })

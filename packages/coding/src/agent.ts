@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto"
+import type { DurationInput } from "@stillrun/core"
 import type { AnySchema, Infer } from "@stillrun/flow"
 import * as Context from "effect/Context"
-import type { DurationInput } from "effect/Duration"
 import type * as Effect from "effect/Effect"
 import type * as Layer from "effect/Layer"
 import type { AgentAdapter } from "./adapters/adapter.js"

@@ -1,5 +1,5 @@
+import type { DurationInput } from "@stillrun/core"
 import * as Context from "effect/Context"
-import type { DurationInput } from "effect/Duration"
 import type * as Effect from "effect/Effect"
 import type * as Layer from "effect/Layer"
 import type * as Option from "effect/Option"

@@ -1,6 +1,5 @@
-import type { InvalidInput } from "@stillrun/core"
+import type { DurationInput, InvalidInput } from "@stillrun/core"
 import * as Context from "effect/Context"
-import type { DurationInput } from "effect/Duration"
 import type * as Layer from "effect/Layer"
 import { lazyLayer } from "./lazy.js"
 

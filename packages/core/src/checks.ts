@@ -1,5 +1,6 @@
 import * as Duration from "effect/Duration"
 import * as Option from "effect/Option"
+import { mayMeanMonths, parseDuration } from "./durations.js"
 import { InvalidInput, LimitExceeded } from "./errors.js"
 
 /** The longest run id, step name or key, unless `open({ limits })` changes it. */
@@ -39,12 +40,22 @@ export function checkInteger(what: string, value: unknown, min = 1): number {
 /** A duration in whole milliseconds. Throws `InvalidInput` if it is malformed, negative or infinite. */
 export function toMillis(what: string, value: unknown): number {
   // Effect reads a negative or NaN duration as zero, which would hide the mistake.
-  const negative =
-    typeof value === "string" ? value.trimStart().startsWith("-") : typeof value === "number" && !(value >= 0)
-  const decoded = negative ? Option.none() : Duration.decodeUnknown(typeof value === "string" ? value.trim() : value)
-  const millis = Option.isSome(decoded) ? Math.ceil(Duration.toMillis(decoded.value)) : Number.NaN
-  if (millis <= 4e15) return millis
-  const message = `${what} must be a duration such as "5 minutes", or milliseconds from 0 up, but it is ${quote(value)}. The units are millis, seconds, minutes, hours, days and weeks.`
+  const decoded =
+    typeof value === "string" || (typeof value === "number" && !(value >= 0))
+      ? Option.none()
+      : Duration.decodeUnknown(value)
+  const exact =
+    typeof value === "string"
+      ? parseDuration(value)
+      : Option.isSome(decoded)
+        ? Duration.toMillis(decoded.value)
+        : Number.NaN
+  if (exact <= 4e15) return Math.ceil(exact)
+  const advice =
+    typeof value === "string" && mayMeanMonths(value)
+      ? 'A capital M could mean minutes or months: write "5m" for minutes, and days for months.'
+      : "The units are millis, seconds, minutes, hours, days and weeks."
+  const message = `${what} must be a duration such as "5 minutes", or milliseconds from 0 up, but it is ${quote(value)}. ${advice}`
   throw new InvalidInput({ message })
 }
 

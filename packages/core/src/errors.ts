@@ -1,22 +1,40 @@
 import * as Schema from "effect/Schema"
 
 /** An error as the ledger keeps it. `data` holds the error's own fields. */
+export interface PlainError {
+  readonly name: string
+  readonly message: string
+  readonly stack?: string | undefined
+  readonly code?: string | number | undefined
+  readonly data?: unknown
+  readonly cause?: PlainError | undefined
+  /** The members of an `AggregateError`. */
+  readonly errors?: ReadonlyArray<PlainError> | undefined
+}
+
+const inner = Schema.suspend((): Schema.Schema<PlainError> => PlainError).annotations({ identifier: "InnerError" })
+
+/** An error as the ledger keeps it. */
 export const PlainError = Schema.Struct({
   name: Schema.String,
   message: Schema.String,
   stack: Schema.optional(Schema.String),
   code: Schema.optional(Schema.Union(Schema.String, Schema.Number)),
   data: Schema.optional(Schema.Unknown),
+  cause: Schema.optional(inner),
+  errors: Schema.optional(Schema.Array(inner)),
 })
-export type PlainError = typeof PlainError.Type
 
 /** Why a run failed. When a step's failure ended it, `step` names the step and `cause` is what the step threw. */
-export const RunError = Schema.Struct({
-  ...PlainError.fields,
-  step: Schema.optional(Schema.String),
-  cause: Schema.optional(PlainError),
-})
+export const RunError = Schema.Struct({ ...PlainError.fields, step: Schema.optional(Schema.String) })
 export type RunError = typeof RunError.Type
+
+/** What was thrown: by the step that ended the run, or else by the flow. */
+export const thrownOf = (error: RunError): PlainError => (error.step === undefined ? error : (error.cause ?? error))
+
+/** The errors behind this one, each before its own. */
+export const causesOf = ({ cause, errors = [] }: PlainError): Array<PlainError> =>
+  [...(cause ? [cause] : []), ...errors].flatMap((inner) => [inner, ...causesOf(inner)])
 
 /** Whether `value` is an error with this `_tag`. Unlike class identity, a tag survives a module being loaded twice. */
 export function hasTag<Tag extends string>(value: unknown, tag: Tag): value is { readonly _tag: Tag } {

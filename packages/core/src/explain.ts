@@ -1,3 +1,4 @@
+import { causesOf, thrownOf } from "./errors.js"
 import { stepKey, stepName } from "./events.js"
 import { argument, command, describeDeadlock, describeWait, listed, oneLine, quoted } from "./explain-words.js"
 import type { ExplainContext, Explanation, WaitingOn } from "./explanation.js"
@@ -15,6 +16,8 @@ const PRESSING: ReadonlyArray<WaitingOn["type"]> = [
   "sleep",
   "delay",
 ]
+
+const CAUSES_TOLD = 3
 
 function explainEnd({ run, executions, signals }: Snapshot): readonly [string, string] {
   const because = run.reason ? `: ${oneLine(run.reason)}` : ""
@@ -51,9 +54,12 @@ function explainEnd({ run, executions, signals }: Snapshot): readonly [string, s
         `${check}Deal with the reason, then ${again}`,
       ]
     default: {
-      const cause = run.error?.cause ?? run.error
+      const thrown = run.error && thrownOf(run.error)
       const where = run.error?.step === undefined ? "" : ` in step ${quoted(run.error.step)}`
-      const what = cause ? ` with ${oneLine(`${cause.name}: ${cause.message}`)}` : ""
+      const chain = thrown ? [thrown, ...causesOf(thrown)].slice(0, CAUSES_TOLD + 1) : []
+      const what = chain
+        .map(({ name, message }, index) => `${index === 0 ? " with" : ", caused by"} ${oneLine(`${name}: ${message}`)}`)
+        .join("")
       return [`The run failed${where}${what}`, `${check}Fix the cause, then ${again}`]
     }
   }

@@ -1,11 +1,18 @@
 // A plain JSON value is stored as itself. Anything else becomes { "$stillrun": <type>, "value": <JSON> } in place.
 // The usual libraries for this refuse keys such as `__proto__` and `constructor`, which are ordinary data here.
+
 import * as Either from "effect/Either"
 import * as Encoding from "effect/Encoding"
+import { quote } from "./checks.js"
 import { InvalidInput, LimitExceeded } from "./errors.js"
 import { isPlainObject, type Json, setOwn } from "./json.js"
+import { knownTypes } from "./value-types.js"
 
 const TAG = "$stillrun"
+/** Before the name of one of the host's own types. */
+const HOST_TYPE = "type:"
+/** Reading a BigInt takes time with the square of its length. */
+const DIGITS_FROM_OUTSIDE = 10_000
 
 /** How large and deep an input, result, signal payload or artifact may be. */
 export interface ValueLimits {
@@ -19,6 +26,18 @@ export interface ValueLimits {
 export const defaultValueLimits: ValueLimits = { valueBytes: 16 * 1024 * 1024, valueDepth: 200 }
 
 const typeOf = (value: object): string => Object.prototype.toString.call(value).slice(8, -1)
+
+// Node's own base64 is a hundred times as fast, and only a browser lacks it.
+const toBase64 = (bytes: Uint8Array): string =>
+  globalThis.Buffer?.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("base64") ??
+  Encoding.encodeBase64(bytes)
+
+function fromBase64(text: string): Uint8Array {
+  const bytes = typeof text === "string" ? globalThis.Buffer?.from(text, "base64") : undefined
+  // It skips what is no base64, which the strict decoder then refuses.
+  if (bytes?.toString("base64") === text) return new Uint8Array(bytes)
+  return Either.getOrThrow(Encoding.decodeBase64(text))
+}
 
 class Encoder {
   /** A lower bound of the encoded size, so that a huge value is refused before all of it is walked. */
@@ -63,7 +82,12 @@ class Encoder {
       const message = `${this.what} is nested deeper than the limit of ${this.limits.valueDepth} levels. Flatten it, or raise limits.valueDepth.`
       throw new LimitExceeded({ limit: "valueDepth", message })
     }
-    const encoded = Array.isArray(value) ? this.list(value, value.length) : this.encodeByType(value)
+    const type = knownTypes.length === 0 ? undefined : knownTypes.find((type) => type.is(value))
+    const encoded = type
+      ? this.tagged(HOST_TYPE + type.name, this.encode(type.encode(value)))
+      : Array.isArray(value)
+        ? this.list(value, value.length)
+        : this.encodeByType(value)
     this.parents.pop()
     return encoded
   }
@@ -80,6 +104,8 @@ class Encoder {
     switch (typeOf(value)) {
       case "Date":
         return this.tagged("Date", (value as Date).toJSON() ?? "invalid")
+      case "URL":
+        return this.tagged("URL", this.encode(String(value)))
       case "Map":
         return this.tagged("Map", this.list(value as Map<unknown, unknown>, (value as Map<unknown, unknown>).size))
       case "Set":
@@ -88,7 +114,7 @@ class Encoder {
         const bytes = value as Uint8Array
         this.size += Math.ceil(bytes.length / 3) * 4
         if (this.size > this.limits.valueBytes) throw this.tooLarge(`at least ${this.size}`)
-        return this.tagged(bytes.constructor.name === "Buffer" ? "Buffer" : "Uint8Array", Encoding.encodeBase64(bytes))
+        return this.tagged(bytes.constructor.name === "Buffer" ? "Buffer" : "Uint8Array", toBase64(bytes))
       }
       default:
         throw this.unsupported(`an instance of ${value.constructor?.name || typeOf(value)}`)
@@ -118,7 +144,7 @@ class Encoder {
 
   private unsupported(found: string): InvalidInput {
     const path = this.path.map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`)).join("")
-    const message = `${this.what} cannot be saved: $${path} is ${found}. Use JSON values, undefined, Date, BigInt, Map, Set or Uint8Array, or give a schema that encodes it.`
+    const message = `${this.what} cannot be saved: $${path} is ${found}. Use JSON values, undefined, Date, BigInt, Map, Set, URL or Uint8Array, or give a schema that encodes it. For a class, see defineType and encode: "json".`
     return new InvalidInput({ message })
   }
 }
@@ -163,18 +189,40 @@ function decodeTagged(type: unknown, value: unknown): unknown {
       return BigInt(value as string)
     case "Date":
       return new Date(value as string)
+    case "URL":
+      return new URL(value as string)
     case "Map":
       return new Map(decodeValue(value) as Array<[unknown, unknown]>)
     case "Set":
       return new Set(decodeValue(value) as Array<unknown>)
     case "Uint8Array":
     case "Buffer": {
-      const bytes = Either.getOrThrow(Encoding.decodeBase64(value as string))
+      const bytes = fromBase64(value as string)
       return type === "Buffer" && globalThis.Buffer ? globalThis.Buffer.from(bytes) : bytes
     }
     case "Object":
       return decodeEntries(value as Array<[string, unknown]>)
-    default:
-      throw new InvalidInput({ message: `A saved value has the unknown type ${JSON.stringify(type)}.` })
+    default: {
+      const known = knownTypes.find(({ name }) => HOST_TYPE + name === type)
+      if (known) return known.decode(decodeValue(value))
+      const advice = String(type).startsWith(HOST_TYPE) ? " Add it to the types of open()." : ""
+      throw new InvalidInput({ message: `A saved value has the unknown type ${quote(type)}.${advice}` })
+    }
   }
+}
+
+/** `decodeValue` for a stored form that comes from outside, and so may be made to take long. */
+export function decodeUntrusted(stored: unknown): unknown {
+  for (const waiting = [stored]; waiting.length > 0; ) {
+    const next = waiting.pop()
+    if (typeof next !== "object" || next === null) continue
+    const { [TAG]: type, value } = next as Record<string, unknown>
+    if (type === "BigInt" && !(typeof value === "string" && value.length <= DIGITS_FROM_OUTSIDE)) {
+      const message = `A BigInt must be a string of at most ${DIGITS_FROM_OUTSIDE} digits.`
+      throw typeof value === "string" ? new LimitExceeded({ limit: "digits", message }) : new InvalidInput({ message })
+    }
+    for (const member of Array.isArray(next) ? next : Object.values(next))
+      if (typeof member === "object") waiting.push(member)
+  }
+  return decodeValue(stored)
 }

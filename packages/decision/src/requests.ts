@@ -1,4 +1,6 @@
 // Checks what a flow or a host asks for. Everything here is synchronous and pure.
+
+import type { DurationInput } from "@stillrun/core"
 import {
   canonicalJson,
   checkName,
@@ -11,7 +13,6 @@ import {
   quote,
   toMillis,
 } from "@stillrun/core"
-import type { DurationInput } from "effect/Duration"
 import { parseForm } from "./form.js"
 import { APPROVAL_OPTIONS, type ApprovalOption, compact, type Decision, type Routing } from "./model.js"
 import { parseQuestions, type QuestionInput } from "./questions.js"

@@ -1,5 +1,4 @@
-import type { CommitUnknown, InvalidInput, LimitExceeded, StoreUnavailable } from "@stillrun/core"
-import type { DurationInput } from "effect/Duration"
+import type { CommitUnknown, DurationInput, InvalidInput, LimitExceeded, StoreUnavailable } from "@stillrun/core"
 import type * as Effect from "effect/Effect"
 import type * as Errors from "./errors.js"
 import type { Answer, Decision, DecisionStatus, Routing } from "./model.js"

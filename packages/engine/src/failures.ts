@@ -77,8 +77,12 @@ export function reviveFailure(
 }
 
 /** A saved error with its `data` out of stored form. */
-export const withLiveData = <E extends PlainError>(error: E): E =>
-  error.data === undefined ? { ...error } : { ...error, data: decodeValue(error.data) }
+export const withLiveData = <E extends PlainError>(error: E): E => ({
+  ...error,
+  ...(error.data !== undefined && { data: decodeValue(error.data) }),
+  ...(error.cause && { cause: withLiveData(error.cause) }),
+  ...(error.errors && { errors: error.errors.map(withLiveData) }),
+})
 
 function toRunError(error: unknown): RunError {
   const plain = toPlainError(error)

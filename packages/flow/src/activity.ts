@@ -1,7 +1,7 @@
 import type { SqlClient } from "@effect/sql/SqlClient"
 import type { NeedsHuman, NotApproved, OutcomeUnknown, Skip, StepFailed } from "@stillrun/core"
 import type * as Effect from "effect/Effect"
-import type { Infer } from "./codec.js"
+import type { AsJson, Infer } from "./codec.js"
 import { effectWork, primitive, runtimeOf } from "./effect-work.js"
 import type { AttemptContext, Execution } from "./execution.js"
 import { checkEffect } from "./foreign-effect.js"
@@ -54,12 +54,23 @@ export const workEffect = <A, E>(
  * Runs `work` and saves its result. Once saved, it never runs again; if the process dies before that, it runs again
  * with the same idempotency key.
  */
-export const activity = <A, E, R, S = unknown, ES = unknown, RC = never, RR = never>(
+export function activity<A, E, R, S = unknown, ES = unknown, RC = never, RR = never>(
+  name: string,
+  work: Effect.Effect<A, E, R>,
+  options: ActivityOptions<AsJson<NoInfer<A>>, NoInfer<E>, S, ES, RC, RR> & { readonly encode: "json" },
+): Effect.Effect<StepResult<S, AsJson<A>>, Infer<ES> | StepError, Execution | Exclude<R | RC | RR, ActivityContext>>
+export function activity<A, E, R, S = unknown, ES = unknown, RC = never, RR = never>(
   name: string,
   work: Effect.Effect<A, E, R>,
   options?: ActivityOptions<NoInfer<A>, NoInfer<E>, S, ES, RC, RR>,
-): Effect.Effect<StepResult<S, A>, Infer<ES> | StepError, Execution | Exclude<R | RC | RR, ActivityContext>> =>
-  workEffect("activity", name, work, options)
+): Effect.Effect<StepResult<S, A>, Infer<ES> | StepError, Execution | Exclude<R | RC | RR, ActivityContext>>
+export function activity(
+  name: string,
+  work: Effect.Effect<unknown, unknown, unknown>,
+  options?: object,
+): Effect.Effect<unknown, unknown, unknown> {
+  return workEffect("activity", name, work, options)
+}
 
 /**
  * Commits the host's own SQL together with the step's result, so it takes effect exactly once. It needs a SQL store.

@@ -1,5 +1,13 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec"
-import { decodeValue, encodeValue, InvalidInput, type Json, quote, type ValueLimits } from "@stillrun/core"
+import {
+  decodeValue,
+  describeError,
+  encodeValue,
+  InvalidInput,
+  type Json,
+  quote,
+  type ValueLimits,
+} from "@stillrun/core"
 import * as Either from "effect/Either"
 import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
@@ -107,3 +115,34 @@ export function codecOf(what: string, schema: unknown, keep: "input" | "output" 
     message: `${what} must be an Effect Schema or a Standard Schema, but it is ${quote(schema)}.${advice}`,
   })
 }
+
+/** What is left of a value after `JSON.stringify` and `JSON.parse`. */
+export type AsJson<T> = T extends { toJSON(): infer Own }
+  ? AsJson<Own>
+  : T extends ReadonlyArray<infer Item>
+    ? Array<AsJson<Item extends undefined ? null : Item>>
+    : T extends ReadonlyMap<unknown, unknown> | ReadonlySet<unknown>
+      ? Record<string, never>
+      : T extends object
+        ? {
+            [Key in keyof T as Key extends symbol
+              ? never
+              : T[Key] extends (...args: never) => unknown
+                ? never
+                : Key]: AsJson<T[Key]>
+          }
+        : T
+
+/** The codec, for what `JSON.stringify` makes of a value. */
+export const viaJson = (codec: Codec): Codec => ({
+  ...codec,
+  encode(value, what, limits) {
+    let text: string | undefined
+    try {
+      text = JSON.stringify(value)
+    } catch (error) {
+      throw new InvalidInput({ message: `${what} cannot be saved as JSON: ${describeError(error)}` })
+    }
+    return codec.encodeUntyped(text === undefined ? undefined : JSON.parse(text), what, limits)
+  },
+})

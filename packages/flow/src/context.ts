@@ -1,8 +1,8 @@
-import type { RunError } from "@stillrun/core"
+import type { DurationInput, RunError } from "@stillrun/core"
 import type { ApprovalOutcome, ApproveOptions, AskOptions, AskOutcome } from "@stillrun/decision"
-import type { DurationInput } from "effect/Duration"
 import type { Effect } from "effect/Effect"
 import type { StepResult } from "./activity.js"
+import type { AsJson } from "./codec.js"
 import type { StepAttempt } from "./execution.js"
 import type { Flow } from "./flow.js"
 import type { StepOptions } from "./options.js"
@@ -47,6 +47,12 @@ export type FailureHandler<Input = unknown> = (ctx: FlowContext, failure: RunFai
  */
 export interface FlowContext {
   readonly run: RunWithContext
+  /** `activity` that stores, and gives, what `JSON.stringify` makes of the result. */
+  activity<A, S = unknown, ES = unknown>(
+    name: string,
+    work: (context: StepAttempt) => A | PromiseLike<A>,
+    options: AsyncActivityOptions<AsJson<NoInfer<A>>, S, ES> & { readonly encode: "json" },
+  ): Promise<StepResult<S, AsJson<A>>>
   /**
    * Runs `work` and saves its result. Once saved, it never runs again; if the process dies before that, it runs again
    * with the same idempotency key.

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto"
+import type { DurationInput } from "@stillrun/core"
 import { checkInteger, checkName, checkOptions, InvalidInput, type WorkItem } from "@stillrun/core"
-import type { DurationInput } from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as FiberId from "effect/FiberId"
 import * as Layer from "effect/Layer"

@@ -1,6 +1,7 @@
 // The options that the primitives and defineFlow share, and their checks.
+
+import type { DurationInput } from "@stillrun/core"
 import { checkInteger, checkName, checkOptions, InvalidInput, type Limit, quote, toMillis } from "@stillrun/core"
-import type { DurationInput } from "effect/Duration"
 import type { RetryPolicy, StepName } from "./execution.js"
 
 /** What every primitive takes. */

@@ -1,7 +1,6 @@
 // The Effect form of the primitives that wait or save a value.
-import type { NeedsHuman, Skip, StepFailed } from "@stillrun/core"
+import type { DurationInput, NeedsHuman, Skip, StepFailed } from "@stillrun/core"
 import type { ApprovalOutcome, ApproveOptions, AskOptions, AskOutcome } from "@stillrun/decision"
-import type { DurationInput } from "effect/Duration"
 import * as Effect from "effect/Effect"
 import { primitive, withExecution } from "./effect-work.js"
 import type { Execution, StepRequest } from "./execution.js"

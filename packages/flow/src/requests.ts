@@ -1,5 +1,6 @@
 // What the primitives that run no code of the user's ask of the engine. Each checks its arguments.
 
+import type { DurationInput } from "@stillrun/core"
 import {
   checkInteger,
   checkOneOf,
@@ -12,7 +13,6 @@ import {
   toTime,
 } from "@stillrun/core"
 import { type ApproveOptions, type AskOptions, approvalRequest, inputRequest } from "@stillrun/decision"
-import type { DurationInput } from "effect/Duration"
 import { type Codec, richCodec } from "./codec.js"
 import type { StepName, StepRequest } from "./execution.js"
 import { type AnyFlow, checkFlow } from "./flow.js"

@@ -1,3 +1,4 @@
+import type { DurationInput } from "@stillrun/core"
 import {
   checkOptions,
   decodeValue,
@@ -10,7 +11,6 @@ import {
   toMillis,
 } from "@stillrun/core"
 import * as Context from "effect/Context"
-import type { DurationInput } from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { type StepError, type StepResult, workEffect } from "./activity.js"

@@ -1,9 +1,9 @@
 // What `activity` and `transaction` ask of the engine, in either form.
 
-import { checkName, checkOptions, InvalidInput, type Limit, toMillis } from "@stillrun/core"
+import type { DurationInput } from "@stillrun/core"
+import { checkName, checkOneOf, checkOptions, InvalidInput, type Limit, toMillis } from "@stillrun/core"
 import { type ApprovalOutcome, type ApproveOptions, approvalRequest } from "@stillrun/decision"
-import type { DurationInput } from "effect/Duration"
-import { type AnySchema, codecOf } from "./codec.js"
+import { type AnySchema, codecOf, viaJson } from "./codec.js"
 import type { ExecutionService, Settle, StepRequest, Work, WorkRequest } from "./execution.js"
 import { currentContext } from "./host-context.js"
 import { boundsOf, checkFunction, type RetryOptions, retryPolicyOf, type StepOptions, stepNameOf } from "./options.js"
@@ -35,6 +35,7 @@ export type Reconciled<A> = { readonly result: A } | "not-done"
 
 export interface AnyWorkOptions extends WorkOptions<unknown, unknown, never> {
   readonly atMostOnce?: boolean | undefined
+  readonly encode?: "json" | undefined
   readonly reconcile?: unknown
   readonly compensate?: unknown
 }
@@ -52,7 +53,7 @@ const SHARED = [
   "approval",
   "meta",
 ]
-const TRANSACTION_OPTIONS = [...SHARED, "compensate"]
+const TRANSACTION_OPTIONS = [...SHARED, "compensate", "encode"]
 const ACTIVITY_OPTIONS = [...TRANSACTION_OPTIONS, "atMostOnce", "reconcile"]
 
 function limitOf(
@@ -95,6 +96,8 @@ export function requestWork(
       message: `${what} runs at most once, so its retry needs reconcile to say that it did not happen.`,
     })
   }
+  const success = codecOf(`success of ${what}`, options.success)
+  if (options.encode !== undefined) checkOneOf(`encode of ${what}`, options.encode, ["json"])
   const request: WorkRequest = {
     kind,
     node,
@@ -103,7 +106,7 @@ export function requestWork(
     work,
     host,
     atMostOnce,
-    success: codecOf(`success of ${what}`, options.success),
+    success: options.encode === undefined ? success : viaJson(success),
     error: options.error === undefined ? undefined : codecOf(`error of ${what}`, options.error),
     retry: retry === undefined ? undefined : retryPolicyOf(what, retry),
     timeout: timeout === undefined ? undefined : toMillis(`timeout of ${what}`, timeout),

@@ -1,7 +1,7 @@
 // One request on its way through the package, and what every handler is given.
 
 import type { IncomingMessage } from "node:http"
-import { decodeValue, describeError, encodeValue, InvalidInput, type LimitExceeded } from "@stillrun/core"
+import { decodeUntrusted, describeError, encodeValue, InvalidInput, LimitExceeded } from "@stillrun/core"
 import { Decisions, type DecisionsService } from "@stillrun/decision"
 import { Engine } from "@stillrun/engine"
 import { outcomeOf, schedulerHere } from "@stillrun/flow"
@@ -77,8 +77,9 @@ export class Exchange {
   value(what: string, stored: unknown): Effect.Effect<unknown, InvalidInput | LimitExceeded> {
     return Effect.suspend(() => {
       try {
-        return Effect.succeed(decodeValue(stored))
+        return Effect.succeed(decodeUntrusted(stored))
       } catch (error) {
+        if (error instanceof LimitExceeded) return error
         const message = `${what} has a "$stillrun" value that cannot be read: ${describeError(error)}`
         if (!(error instanceof RangeError)) return new InvalidInput({ message })
         // The stack ran out, and the encoder names the limit on nesting.

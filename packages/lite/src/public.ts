@@ -2,6 +2,7 @@
 export {
   CommitUnknown,
   Draining,
+  defineType,
   describeError,
   type Explanation,
   FlowChanged,

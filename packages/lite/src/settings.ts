@@ -1,3 +1,4 @@
+import type { DurationInput } from "@stillrun/core"
 import {
   checkInteger,
   checkName,
@@ -7,12 +8,12 @@ import {
   InvalidInput,
   quote,
   toMillis,
+  type ValueType,
 } from "@stillrun/core"
 import type { ApprovalPolicy } from "@stillrun/decision"
 import type { EngineSettings, Limits } from "@stillrun/engine"
 import { checkFunction, checkMiddleware, type FailureHandler, ITS_MIDDLEWARE, type Middleware } from "@stillrun/flow"
 import { checkObservers, type Observer } from "@stillrun/runs"
-import type { DurationInput } from "effect/Duration"
 
 /** How an app runs its flows. */
 export interface RuntimeOptions {
@@ -33,6 +34,8 @@ export interface RuntimeOptions {
   readonly approvalPolicy?: ApprovalPolicy | undefined
   /** Functions that get every event which this process commits, in order. */
   readonly observers?: ReadonlyArray<Observer> | undefined
+  /** Classes that values may hold, from `defineType`. */
+  readonly types?: ReadonlyArray<ValueType> | undefined
   /** Code around every flow and step, the first outermost. */
   readonly middleware?: ReadonlyArray<Middleware> | undefined
   /** For the flows that have no `onFailure` of their own. It is not launched for an attached child. */
@@ -49,6 +52,7 @@ export const RUNTIME_OPTIONS: ReadonlyArray<string> = [
   "limits",
   "approvalPolicy",
   "observers",
+  "types",
   "middleware",
   "onFailure",
 ]

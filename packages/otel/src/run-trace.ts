@@ -10,6 +10,7 @@ import {
   statusAfter,
   stepKey,
   stepName,
+  thrownOf,
 } from "@stillrun/core"
 import { launchingSpan, spanIdOf, traceIdOf } from "./span-ids.js"
 
@@ -96,7 +97,7 @@ export class RunTrace {
     this.ended = isEnded(status)
     if (this.ended) {
       const error = event.kind === "run_failed" ? event.payload.error : undefined
-      return this.endRun(at, status, error?.cause ?? error)
+      return this.endRun(at, status, error && thrownOf(error))
     }
     if (status !== "queued") return this.endQueue(at, "finished")
     if (event.kind === "run_launched") this.identify(event)

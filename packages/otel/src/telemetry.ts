@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto"
+import type { DurationInput } from "@stillrun/core"
 import {
   checkInteger,
   checkName,
@@ -13,7 +14,6 @@ import {
 import { ITS_MIDDLEWARE } from "@stillrun/flow"
 import type { LedgerService } from "@stillrun/ledger"
 import { ATTACH, type Attach } from "@stillrun/runs"
-import type { DurationInput } from "effect/Duration"
 import { Census } from "./census.js"
 import { Collector } from "./collector.js"
 import { hostTraces } from "./host-traces.js"

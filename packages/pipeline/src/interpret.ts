@@ -1,7 +1,8 @@
 // A pipeline's run: one saved step for each step or item, and one for the sink.
+
+import type { DurationInput } from "@stillrun/core"
 import { describeError, type Graph, hasTag, quote, StepFailed } from "@stillrun/core"
 import { ActivityContext, activity, Execution, forEach, Run, type StepError } from "@stillrun/flow"
-import type { DurationInput } from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type { Pipeline, PipelineOutput, PipelineSink, PipelineStep, PipelineTrigger, Report } from "./definition.js"
 import type { Place } from "./instances.js"

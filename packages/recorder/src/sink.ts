@@ -1,7 +1,7 @@
 import { dirname } from "node:path"
+import { type DurationInput, parseDuration } from "@stillrun/core/durations"
 import type { FoundEvent, RecordedEvent } from "@stillrun/ledger"
 import { type Connection, watchFiles } from "@stillrun/sqlite/driver"
-import type { DurationInput } from "effect/Duration"
 import { across } from "./behind.js"
 import { connect, insert, patiently, select } from "./database.js"
 import { completeEvent, type EventFilter, type EventInput } from "./event.js"
@@ -27,6 +27,7 @@ export interface SinkOptions {
 /** A busy timeout in milliseconds. Nothing here may fail, so a malformed one is the default. */
 export async function busyMillis(busy: DurationInput = busyAsync): Promise<number> {
   if (typeof busy === "number") return busy >= 0 ? busy : busyAsync
+  if (typeof busy === "string") return parseDuration(busy) >= 0 ? parseDuration(busy) : busyAsync
   const Duration = await import("effect/Duration")
   const decoded = Duration.decodeUnknown(busy)
   return decoded._tag === "Some" ? Duration.toMillis(decoded.value) : busyAsync

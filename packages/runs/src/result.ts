@@ -50,8 +50,7 @@ export function outputOf(
       new RunCancelled({ runId, reason, message: `Run ${runId} was cancelled${reason ? `: ${reason}` : "."}` }),
     )
   }
-  const saved = error as RunError
-  const cause = { ...withLiveData(saved), ...(saved.cause && { cause: withLiveData(saved.cause) }) }
+  const cause = withLiveData(error as RunError)
   return Effect.fail(new RunFailed({ runId, cause, message: `Run ${runId} failed: ${cause.message}` }))
 }
 

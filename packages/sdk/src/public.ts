@@ -16,6 +16,7 @@ export {
 export {
   CommitUnknown,
   Draining,
+  defineType,
   describeError,
   type Explanation,
   FlowChanged,

@@ -1,12 +1,9 @@
 import type { SqlClient } from "@effect/sql/SqlClient"
-import { describeError, InvalidInput, StoreUnavailable } from "@stillrun/core"
-import { Store, type StoreService, Transactor } from "@stillrun/ledger"
-import * as Clock from "effect/Clock"
+import { type DurationInput, describeError, InvalidInput, StoreUnavailable, toMillis } from "@stillrun/core"
+import { realSleep, Store, type StoreService, Transactor } from "@stillrun/ledger"
 import * as Context from "effect/Context"
-import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Option from "effect/Option"
 import { ClientTag, clientSession } from "./client-session.js"
 import { type Commit, makeCommit } from "./commit.js"
 import type { SqlDialect } from "./dialect.js"
@@ -22,7 +19,7 @@ export interface SqlStoreOptions {
   /** Creates and migrates nothing, and refuses every write. Default: false. */
   readonly readonly?: boolean | undefined
   /** How long opening waits for a database that another process has locked. Default: 30 seconds. */
-  readonly openTimeout?: Duration.DurationInput | undefined
+  readonly openTimeout?: DurationInput | undefined
 }
 
 /** How a driver opens its database. */
@@ -74,16 +71,18 @@ export function openSqlStore(
       const left = deadline - performance.now()
       if ((fault.kind !== "busy" && fault.kind !== "conflict") || left <= 0) return Effect.fail(fault)
       // The lock is another process's, so this waits in real time even under a test clock.
-      const wait = Clock.make().sleep(Duration.millis(Math.min(left, pause * (0.5 + Math.random()))))
+      const wait = realSleep(Math.min(left, pause * (0.5 + Math.random())))
       return Effect.zipRight(wait, patiently(deadline, Math.min(pause * 2, 50)))
     })
 
   return Effect.gen(function* () {
     if (!opening.bringUpToDate)
       yield* Effect.try({ try: () => checkPrefix(dialect.prefix), catch: (error) => unavailable(describeError(error)) })
-    const patience = Option.getOrUndefined(Duration.decodeUnknown(openTimeout))
-    if (!patience) return yield* unavailable(`openTimeout must be a duration such as "5 seconds", not ${openTimeout}.`)
-    const format = yield* Effect.mapError(patiently(performance.now() + Duration.toMillis(patience), 2), (fault) =>
+    const patience = yield* Effect.try({
+      try: () => toMillis("openTimeout", openTimeout),
+      catch: (error) => unavailable(describeError(error)),
+    })
+    const format = yield* Effect.mapError(patiently(performance.now() + patience, 2), (fault) =>
       unavailable(`Cannot open ${where}: ${opening.explain?.(fault) ?? fault.message}`),
     )
     if (format === 0 || format > FORMAT) return yield* wrongFormat(where, format)

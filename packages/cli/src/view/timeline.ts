@@ -1,4 +1,4 @@
-import type { ExecutionRow, Explanation, Snapshot } from "@stillrun/core"
+import { causesOf, type ExecutionRow, type Explanation, type Snapshot, thrownOf } from "@stillrun/core"
 import { type Cell, out, type Printer, styled } from "../output.js"
 import { clip, count, elapsed, preview, stamp, status } from "./format.js"
 
@@ -49,7 +49,7 @@ export function printExplanation({ summary, next }: Explanation, printer: Printe
 export function printTimeline({ run, executions, signals }: Snapshot, now: number, all: boolean): void {
   const end = run.finishedAt ?? Math.max(now, run.updatedAt)
   const room = out.columns - 11
-  const error = run.error?.cause ?? run.error
+  const error = run.error && thrownOf(run.error)
   out.line(styled("bold", run.name), "  ", status(run.status))
   const facts = {
     id: run.id,
@@ -61,6 +61,11 @@ export function printTimeline({ run, executions, signals }: Snapshot, now: numbe
     input: preview(run.input),
     output: preview(run.output),
     error: error && `${error.name}: ${error.message}`,
+    cause:
+      error &&
+      causesOf(error)
+        .map(({ name, message }) => `${name}: ${message}`)
+        .join("; "),
     reason: run.reason,
     unread: signals.map(({ name }) => name).join(", "),
   }

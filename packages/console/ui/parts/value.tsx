@@ -1,4 +1,5 @@
 import type { PlainError } from "@stillrun/core"
+import { causesOf } from "@stillrun/core"
 import type { VNode } from "preact"
 import { useMemo, useState } from "preact/hooks"
 import { download } from "../lib/download.js"
@@ -36,9 +37,16 @@ export function Value({ value }: { readonly value: unknown }): VNode {
   )
 }
 
-export const Failure = ({ error: { name, message, stack, data } }: { readonly error: PlainError }): VNode => (
-  <div class="failure tone-bad">
+const Thrown = ({
+  error: { name, message, stack, data },
+  isCause,
+}: {
+  readonly error: PlainError
+  readonly isCause?: boolean
+}) => (
+  <>
     <p>
+      {isCause && "Caused by "}
       <strong>{name}</strong> {withoutColours(message.slice(0, UNFOLDED))}
     </p>
     {(stack || data !== undefined) && (
@@ -48,5 +56,14 @@ export const Failure = ({ error: { name, message, stack, data } }: { readonly er
         {data !== undefined && <Value value={data} />}
       </details>
     )}
+  </>
+)
+
+export const Failure = ({ error }: { readonly error: PlainError }): VNode => (
+  <div class="failure tone-bad">
+    <Thrown error={error} />
+    {causesOf(error).map((cause, index) => (
+      <Thrown key={index} error={cause} isCause />
+    ))}
   </div>
 )

@@ -1,4 +1,5 @@
 import type { RunEvent, Snapshot } from "@stillrun/core"
+import { thrownOf } from "@stillrun/core"
 import type { VNode } from "preact"
 import { clock, tagWords } from "../lib/format.js"
 import { href, runHref } from "../lib/route.js"
@@ -44,7 +45,7 @@ export function RunDetails({ shown: { run, signals, executions } }: { readonly s
       />
       {run.error && (
         <Section title="Error">
-          <Failure error={run.error.cause ?? run.error} />
+          <Failure error={thrownOf(run.error)} />
         </Section>
       )}
       <Section title="Input">

@@ -11,6 +11,7 @@ import {
   Skip,
   StepFailed,
   stepName,
+  thrownOf,
   ulid,
 } from "@stillrun/core"
 import { andThen, outcomeOf, richCodec } from "@stillrun/flow"
@@ -80,10 +81,7 @@ function settle(
   else {
     const cancelled = { name: "RunCancelled", message: `The child run ${child} was cancelled. ${reason}`.trim() }
     const { message } = error ?? cancelled
-    pass.writer.fail(
-      step,
-      new StepFailed({ step: name, message, cause: withLiveData(error?.cause ?? error ?? cancelled) }),
-    )
+    pass.writer.fail(step, new StepFailed({ step: name, message, cause: withLiveData(thrownOf(error ?? cancelled)) }))
   }
 }
 

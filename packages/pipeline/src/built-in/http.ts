@@ -1,6 +1,7 @@
 // The `http` tool. It follows redirects itself, because each of them must be checked against the allowed hosts.
+
+import type { DurationInput } from "@stillrun/core"
 import { checkInteger, checkOneOf, checkOptions, describeError, InvalidInput, quote, toMillis } from "@stillrun/core"
-import type { DurationInput } from "effect/Duration"
 import { refusal } from "../tools/guards.js"
 import { defineTool, type Tool, type ToolApproval, type ToolContext } from "../tools/tool.js"
 import { inputOf, text } from "./schemas.js"

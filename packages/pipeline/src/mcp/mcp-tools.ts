@@ -1,5 +1,5 @@
+import type { DurationInput } from "@stillrun/core"
 import { checkInteger, checkName, checkOptions, InvalidInput, toMillis } from "@stillrun/core"
-import type { DurationInput } from "effect/Duration"
 import { checkApproval, type ToolApproval, type ToolSession, type ToolSource } from "../tools/tool.js"
 
 /** Options of `mcpTools`. Give one of `command`, `url` and `transport`. */

@@ -1,7 +1,7 @@
+import type { DurationInput } from "@stillrun/core"
 import { checkInteger, describeError, InvalidInput, quote, type StepRef, stepName, toMillis } from "@stillrun/core"
 import { type AnyFlow, checkFlow } from "@stillrun/flow"
 import type { Unit } from "@stillrun/ledger"
-import type { DurationInput } from "effect/Duration"
 import { describeDifference, differences, type Outcome, outcomeOf } from "./outcome.js"
 import type { StoreOption } from "./store-option.js"
 import { appOf, openRig, type TestApp, type TestAppOptions } from "./test-app.js"

@@ -1,7 +1,7 @@
+import type { DurationInput } from "@stillrun/core"
 import { checkName, checkOptions, InvalidInput, quote, toMillis, toTime } from "@stillrun/core"
 import type { AnyFlow, AttemptContext } from "@stillrun/flow"
 import type { App, OpenOptions } from "@stillrun/sdk"
-import type { DurationInput } from "effect/Duration"
 import type { TestClock } from "effect/TestClock"
 import { Rig } from "./rig.js"
 import { withStallNotice } from "./stall-notice.js"
