@@ -113,6 +113,29 @@ describe.skipIf(!hasPostgres)("connections to PostgreSQL", () => {
     expect(signals.map(({ payload }) => payload.value).slice(0, 4)).toEqual([0, 1, 2, 3])
   })
 
+  test("while a host's transaction holds a queued run, other limits go on admitting", async () => {
+    const url = await freshDatabase()
+    const limited = defineFlow({
+      name: "limited",
+      concurrency: { limit: 1, key: (key: string) => key, holdWhileWaiting: true },
+      run: async (ctx, _key: string) => (await ctx.receive("go")).payload,
+    })
+    const [app, host] = [
+      await openApp({ store: url, flows: [limited], storeTimeout: "5 minutes" }),
+      await hostClient(url),
+    ]
+    const first = await app.launch(limited, "a")
+    await reaches(app, first.id, "waiting")
+    const queued = await app.launch(limited, "a")
+    await host.query("BEGIN")
+    await app.within(host).signal(queued.id, "go", 2)
+    await app.signal(first.id, "go", 1)
+    await first.result()
+    for (const key of ["b", "c"]) await reaches(app, (await app.launch(limited, key)).id, "waiting")
+    await host.query("COMMIT")
+    expect(await queued.result()).toBe(2)
+  })
+
   test("heartbeats go on while steps fill the host's pool", async () => {
     const url = await freshDatabase()
     const pool = new pg.Pool({ connectionString: url, max: 2 })

@@ -29,9 +29,15 @@ export function changeOf(write: RunWrite, ack: RunAck): RunChange {
 /** Watchers in other processes lag by this much at most, and a busy run costs the transport 40 messages a second. */
 const PROGRESS_MILLIS = 25
 
-/** Gathers hints for the transport. One that wakes or ends a run goes out at once; progress waits for company. */
+const MOST_OWN = 10_000
+
+/**
+ * Gathers hints for the transport. One that wakes or ends a run goes out at once, and progress waits for company. So
+ * does all news of a run that this process launched and still holds: it is most likely the one that waits for it.
+ */
 export class HintOutbox {
   private pending = new Map<string, boolean>()
+  private readonly own = new Set<string>()
   private urgent = false
   private sending = false
   private timer: NodeJS.Timeout | undefined
@@ -40,7 +46,12 @@ export class HintOutbox {
 
   add({ runId, wake, write }: RunChange): void {
     if (wake || !this.pending.has(runId)) this.pending.set(runId, wake)
-    if (!this.urgent && (wake || isEnded(write.set?.status))) {
+    if (this.own.size >= MOST_OWN) this.own.clear()
+    if (write.create?.worker) this.own.add(runId)
+    const ends = isEnded(write.set?.status)
+    if (write.set?.worker === null && !ends) this.own.delete(runId)
+    const isOwn = ends ? this.own.delete(runId) : this.own.has(runId)
+    if (!this.urgent && !isOwn && (wake || ends)) {
       this.urgent = true
       setImmediate(this.flush)
     } else this.timer ??= setTimeout(this.flush, PROGRESS_MILLIS).unref()

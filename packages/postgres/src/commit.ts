@@ -55,8 +55,12 @@ export function makeCommits(
   // A lone statement commits by itself, perhaps long after its sender has stopped waiting. So each has a number, and
   // one without a reply is given up before the next commit, which is the one that waits out a lost commit's locks.
   const unanswered = { heartbeat: new Set<string>(), others: new Set<string>() }
-  // The functions must see what was committed while they waited for a lock.
-  const alone = readCommitted ? session.autocommit : session.write
+  let lastBatch = randomBytes(8).readBigInt64BE() >> 1n
+  // The functions must see what was committed while they waited for a lock. A heartbeat expects a version, so it is
+  // safe in any isolation, and it must keep to its own connection.
+  const alone: Session["autocommit"] = readCommitted
+    ? session.autocommit
+    : (work) => Effect.flatMap(Lane, (lane) => (lane?.lease === undefined ? session.write : session.autocommit)(work))
   function* abandon(batch: string): Program<void> {
     yield [`SELECT ${tables.qualified}abandon_${VERSION}(?)`, [batch]]
   }
@@ -71,7 +75,7 @@ export function makeCommits(
     )
 
   function attempt(units: ReadonlyArray<Unit>, way: Way, lost?: Set<string>, tries = CONFLICT_TRIES): Results {
-    const batch = lost ? String(randomBytes(8).readBigInt64BE()) : null
+    const batch = lost ? String(++lastBatch) : null
     const groups = byStatement(units)
     function* sendAll(clock: number): Program<Array<UnitResult>> {
       const results: Array<UnitResult> = []

@@ -49,14 +49,14 @@ export function postgresSession(dialect: SqlDialect, { client, join, pool, spare
   const base = clientSession(dialect, client, { join, reserve })
   const pooled = (writes: boolean): Run =>
     pool ? (work) => runOnPool(dialect, watchdog, pool, work, writes) : writes ? base.autocommit : base.read
-  /** The spare connection may be one too many for the server, or lack a password that only the host can get. */
+  /** The spare connection may be one too many for the server, or lack a password or a role that only the host has. */
   const spared =
     (writes: boolean, otherwise: Run): Run =>
     (work) =>
       spare
         ? Effect.catchIf(
             runOnPool(dialect, watchdog, spare, work, writes),
-            (fault) => fault.unsent === true,
+            (fault) => fault.unsent === true || fault.kind === "failed",
             () => otherwise(work),
           )
         : otherwise(work)

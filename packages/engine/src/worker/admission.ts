@@ -3,8 +3,16 @@
 //
 // A grant of a rate limit is held like a slot until its run has started, however long that takes, and stays taken for
 // one window after admission has seen it released. So the limit holds for starts, and not merely for grants.
-import { type Collection, type LedgerService, newEvent, type RecordOf, type RecordWrite } from "@stillrun/ledger"
+import {
+  type Collection,
+  type LedgerService,
+  newEvent,
+  type RecordOf,
+  type RecordWrite,
+  realSleep,
+} from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
+import type { RuntimeFiber } from "effect/Fiber"
 import type { EngineEnv } from "../env.js"
 import { CLOCK_SLACK } from "../pass/run-clock.js"
 import {
@@ -24,6 +32,7 @@ const QUEUES_PER_ROUND = 64
 const GRANTS_PER_COMMIT = 256
 /** After this long, admission looks whether anybody is there to use a grant of a rate limit. */
 const UNUSED_MILLIS = 5000
+const HELD_UP_MILLIS = 100
 
 /** The time in `Starts` of the grants that are still held. It is in no window's past, for a process of format 1 too. */
 const NOT_YET = 8.64e15
@@ -39,7 +48,18 @@ const countOf = (starts: Starts): number => starts.reduce((sum, [, count]) => su
 /** The job that looks at every queue which has asked for it, and sets a timer for the next. */
 export function admissionJob(env: EngineEnv): Job {
   const { ledger } = env
-  const handle = (request: Request) => admit(ledger, request)
+  const underWay = new Map<string, RuntimeFiber<unknown, unknown>>()
+  /** A host's open transaction can hold a queue, or a run in it. The round goes on without that one. */
+  const admitOrLeave = (request: Request) =>
+    Effect.suspend(() => {
+      const fiber = underWay.get(request.key) ?? env.fork(admit(ledger, request))
+      if (!underWay.has(request.key)) {
+        underWay.set(request.key, fiber)
+        fiber.addObserver(() => underWay.delete(request.key))
+      }
+      return Effect.raceFirst(Effect.flatten(fiber.await), realSleep(HELD_UP_MILLIS))
+    })
+  const handle = ledger.store.remote ? admitOrLeave : (request: Request) => admit(ledger, request)
   const queues = { collection: ADMISSIONS, limit: QUEUES_PER_ROUND, read: ledger.persist, handle, isEarly }
   return new Job(env, handleDue(ledger, queues))
 }
