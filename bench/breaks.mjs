@@ -12,7 +12,7 @@ import { loadSimulator } from "../test/simulator/bundle.mjs"
  */
 const BREAKS = {
   "ignores the epoch": {
-    file: "sql/src/plan.ts",
+    file: "ledger/src/plan.ts",
     find: "expect.epoch !== head.epoch",
     replace: "false",
     rule: /one outcome|ends once|never runs again|verify/,

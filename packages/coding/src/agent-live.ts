@@ -8,7 +8,7 @@ import type { AgentAdapter } from "./adapters/adapter.js"
 import { lastJsonObject } from "./adapters/custom.js"
 import { currentAgent, findAdapter } from "./adapters/registry.js"
 import { Agent, type AgentOptions, type AgentRequest, type AgentService, sessionIdFor } from "./agent.js"
-import { checkAnswer, jsonSchemaOf } from "./agent-answer.js"
+import { answerSchemaOf, checkAnswer } from "./agent-answer.js"
 import { type Session, sessionFile } from "./agent-sessions.js"
 import { Transcript } from "./agent-turn.js"
 import { AgentError } from "./errors.js"
@@ -107,7 +107,7 @@ const make = (options: AgentOptions) =>
           })
         }
         const adapter = yield* findAdapter(options.adapters, request.adapter ?? (yield* currentAgent(repo)))
-        const schema = outputSchema && (yield* jsonSchemaOf(outputSchema))
+        const schema = outputSchema && (yield* answerSchemaOf(outputSchema))
         const known =
           adapter.resumes === false ? undefined : yield* sessionFile(fs, repo.dataDir, adapter.name, sessionId).read
         let outcome = yield* turn(adapter, request, schema, known)

@@ -1,6 +1,6 @@
 // One call to GitHub, with its pacing, its rate limits and its retries, and paging on top of that.
 import { Octokit } from "@octokit/core"
-import { describeError, toMillis } from "@stillrun/core"
+import { describeError, mayBeSecret, redact, toMillis } from "@stillrun/core"
 import * as Clock from "effect/Clock"
 import * as Config from "effect/Config"
 import * as Effect from "effect/Effect"
@@ -62,7 +62,7 @@ export const makeHttp = (options: GitHubOptions): Effect.Effect<GitHubHttp> =>
     const silent = { debug() {}, info() {}, warn() {}, error() {} }
     const octokit = new Octokit({ auth: token, userAgent: "stillrun", log: silent })
     // A very short token is a test's placeholder, and blanking it out would garble ordinary text.
-    const redact = (text: string): string => (token && token.length >= 8 ? text.replaceAll(token, "[redacted]") : text)
+    const withoutToken = (text: string): string => redact(text, [token ?? ""].filter(mayBeSecret))
 
     const send = (method: string, url: string, data: unknown): Effect.Effect<Reply> =>
       Effect.promise((interrupted) => {
@@ -74,7 +74,7 @@ export const makeHttp = (options: GitHubOptions): Effect.Effect<GitHubHttp> =>
         return octokit.request({ method, url: literal, headers, request, ...(data !== undefined && { data }) }).catch(
           (error: { response?: Reply }): Reply => ({
             ...(error.response ?? { status: 0, headers: {}, data: undefined }),
-            problem: redact(describeError(error)).slice(0, 1000),
+            problem: withoutToken(describeError(error)).slice(0, 1000),
           }),
         )
       })
@@ -140,5 +140,5 @@ export const makeHttp = (options: GitHubOptions): Effect.Effect<GitHubHttp> =>
         return found
       })
 
-    return { call: (request) => Effect.map(exchange(request), ({ data }) => data), pages, redact }
+    return { call: (request) => Effect.map(exchange(request), ({ data }) => data), pages, redact: withoutToken }
   })

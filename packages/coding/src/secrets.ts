@@ -1,26 +1,22 @@
+import { mayBeSecret, REDACTED, redact } from "@stillrun/core"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import { GitHub } from "./github.js"
 
 const GITHUB_TOKENS = /^(GH|GITHUB)_(ENTERPRISE_)?TOKEN$/i
 const WITHHELD = /(^|_)API_KEY$|^ANTHROPIC_AUTH_TOKEN$|^STILLRUN_LEDGER$/i
+const URL_CREDENTIALS = /(?<=https?:\/\/)[^\s/@"]{1,500}(?=@)/g
 
-/** A very short value is a placeholder, and blanking it out would garble ordinary text. */
 const hostTokens = (): Array<string> =>
   Object.entries(process.env).flatMap(([name, value = ""]) =>
-    GITHUB_TOKENS.test(name) && value.trim().length >= 8 ? [value.trim()] : [],
+    GITHUB_TOKENS.test(name) && mayBeSecret(value.trim()) ? [value.trim()] : [],
   )
 
 /** A function that blanks out GitHub tokens, wherever they were given, and the credentials in URLs. */
 export const redactor: Effect.Effect<(text: string) => string> = Effect.map(Effect.serviceOption(GitHub), (github) => {
   const tokens = hostTokens()
   return (text) =>
-    tokens
-      .reduce(
-        (rest, token) => rest.replaceAll(token, "[redacted]"),
-        Option.isSome(github) ? github.value.redact(text) : text,
-      )
-      .replace(/(?<=https?:\/\/)[^\s/@"]{1,500}@/g, "[redacted]@")
+    redact(Option.isSome(github) ? github.value.redact(text) : text, tokens).replace(URL_CREDENTIALS, REDACTED)
 })
 
 /**

@@ -1,8 +1,7 @@
-import { checkName, checkOneOf, InvalidInput, isPlainObject, quote, ulid } from "@stillrun/core"
+import { checked, checkName, checkOneOf, InvalidInput, isPlainObject, quote, ulid } from "@stillrun/core"
 import { defineCollection, type RecordWrite } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { attempt } from "./attempt.js"
 import { AlreadyDecided, type UnsupportedSchema } from "./errors.js"
 import { asOf, loadMany } from "./find.js"
 import { compact, type Decision } from "./model.js"
@@ -16,7 +15,7 @@ import {
 } from "./requests.js"
 import { hashOf } from "./respond.js"
 import type { CreateOptions, DecisionFault } from "./service.js"
-import { alreadyDecided, type Desk } from "./settle.js"
+import { alreadyDecided, type DecisionsEnv } from "./settle.js"
 import { decided, pendingDecision, policyOutcome } from "./transitions.js"
 
 /** By the hash of a session and a tool call, for decisions outside runs. The value is the decision's id. */
@@ -64,13 +63,13 @@ function repeat(known: Decision, wanted: Decision): Effect.Effect<Decision, Crea
 
 /** Creates a decision outside any flow. Racing creators take the same short id, and all but one try again. */
 export function create(
-  { ledger }: Desk,
+  { ledger }: DecisionsEnv,
   options: CreateOptions,
   policy?: ApprovalPolicy,
 ): Effect.Effect<Decision, CreateError> {
   const { read, store } = ledger
   return Effect.gen(function* () {
-    const { request, ...place } = yield* attempt<ReturnType<typeof checkCreate>, CreateError>(() =>
+    const { request, ...place } = yield* checked<ReturnType<typeof checkCreate>, CreateError>(() =>
       checkCreate(options),
     )
     const { runs } = yield* read(store.queryRuns({ ids: [place.sessionId], limit: 1 }))
@@ -95,7 +94,7 @@ export function create(
       )
       if (known) return yield* repeat(asOf(known.decision, now), decision)
 
-      const outcome = yield* attempt<ReturnType<typeof policyOutcome>, CreateError>(() =>
+      const outcome = yield* checked<ReturnType<typeof policyOutcome>, CreateError>(() =>
         policyOutcome(request, decision, policy),
       )
       if (outcome) return decided({ ...decision, shortId: 0 }, outcome, now)

@@ -1,10 +1,9 @@
-import { checkName, checkOneOf, checkOptions, InvalidInput, quote } from "@stillrun/core"
+import { checked, checkName, checkOneOf, checkOptions, InvalidInput, quote } from "@stillrun/core"
 import { Ledger, type LedgerService } from "@stillrun/ledger"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
-import { attempt } from "./attempt.js"
 import { create } from "./create.js"
 import { asOf, type Loaded, list, load, loadSession, resolve } from "./find.js"
 import { compact, type Decision, type Routing } from "./model.js"
@@ -12,7 +11,7 @@ import { DECISIONS, withItsRun } from "./records.js"
 import { type ApprovalPolicy, ROUTING_KEYS, routingOf, VERDICTS } from "./requests.js"
 import { answer, answerRun } from "./respond.js"
 import type { CancelOptions, DecisionFault, DecisionsService, TargetError } from "./service.js"
-import { alreadyDecided, type Closing, closeAll, type Desk } from "./settle.js"
+import { alreadyDecided, type Closing, closeAll, type DecisionsEnv } from "./settle.js"
 import { unanswered } from "./transitions.js"
 import { current, wait } from "./wait.js"
 import { Waiter } from "./waiter.js"
@@ -24,7 +23,7 @@ export interface DecisionsOptions {
 }
 
 function checkCancel(options: CancelOptions): Effect.Effect<(loaded: Loaded) => Closing, DecisionFault> {
-  return attempt(() => {
+  return checked(() => {
     checkOptions("decisions.cancel", options, ["reason", "by", "owner"])
     const { reason, by } = options
     if (by !== undefined) checkName("by", by)
@@ -52,8 +51,8 @@ function note(
   })
 }
 
-function makeDecisions(desk: Desk, { policy }: DecisionsOptions): DecisionsService {
-  const { ledger } = desk
+function makeDecisions(env: DecisionsEnv, { policy }: DecisionsOptions): DecisionsService {
+  const { ledger } = env
   // The creators of one session would only refuse each other's short ids, so within a process they take turns.
   const turns = new Map<unknown, { readonly lock: Effect.Semaphore; users: number }>()
   const inTurn = <A, E>(session: unknown, work: Effect.Effect<A, E>) =>
@@ -68,16 +67,15 @@ function makeDecisions(desk: Desk, { policy }: DecisionsOptions): DecisionsServi
     })
   return {
     list: (filter) => list(ledger, filter),
-    get: (target, options) =>
-      Effect.flatMap(resolve(ledger, target, options?.owner), (loaded) => current(desk, loaded)),
-    answer: (target, given, options) => answer(desk, target, given, options),
-    answerRun: (runId, answers, options) => answerRun(desk, runId, answers, options),
-    create: (options) => inTurn(options?.sessionId ?? {}, create(desk, options, policy)),
-    wait: (target, options) => wait(desk, target, options),
+    get: (target, options) => Effect.flatMap(resolve(ledger, target, options?.owner), (loaded) => current(env, loaded)),
+    answer: (target, given, options) => answer(env, target, given, options),
+    answerRun: (runId, answers, options) => answerRun(env, runId, answers, options),
+    create: (options) => inTurn(options?.sessionId ?? {}, create(env, options, policy)),
+    wait: (target, options) => wait(env, target, options),
     cancel: (target, options = {}) =>
       Effect.gen(function* () {
         const cancelled = yield* checkCancel(options)
-        const [decision] = yield* closeAll(desk, [yield* resolve(ledger, target, options.owner)], (loaded) =>
+        const [decision] = yield* closeAll(env, [yield* resolve(ledger, target, options.owner)], (loaded) =>
           loaded.decision.status === "pending"
             ? Effect.succeed(cancelled(loaded))
             : Effect.fail(alreadyDecided(loaded.decision)),
@@ -87,21 +85,21 @@ function makeDecisions(desk: Desk, { policy }: DecisionsOptions): DecisionsServi
     cancelSession: (session, options = {}) =>
       Effect.gen(function* () {
         const cancelled = yield* checkCancel(options)
-        yield* attempt<string, DecisionFault>(() => checkName("session", session))
+        yield* checked<string, DecisionFault>(() => checkName("session", session))
         const isPending = ({ decision }: Loaded) => decision.status === "pending"
         const pending = (yield* loadSession(ledger, session, options.owner)).filter(isPending)
-        const closed = yield* closeAll(desk, pending, (loaded) =>
+        const closed = yield* closeAll(env, pending, (loaded) =>
           Effect.succeed(isPending(loaded) ? cancelled(loaded) : undefined),
         )
         return closed.filter(({ status }) => status === "cancelled")
       }).pipe(Effect.catchTag("NotFound", () => Effect.succeed([]))),
     note: (target, routing, options) =>
       Effect.gen(function* () {
-        const checked = yield* attempt<Routing, DecisionFault>(() => {
+        const settled = yield* checked<Routing, DecisionFault>(() => {
           checkOptions("decisions.note", routing ?? null, ROUTING_KEYS)
           return routingOf(routing)
         })
-        return yield* note(ledger, yield* resolve(ledger, target, options?.owner), checked)
+        return yield* note(ledger, yield* resolve(ledger, target, options?.owner), settled)
       }),
   }
 }

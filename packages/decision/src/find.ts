@@ -1,5 +1,6 @@
 // Reading decisions, and finding the one that a reply is meant for.
 import {
+  checked,
   checkInteger,
   checkName,
   checkOneOf,
@@ -11,7 +12,6 @@ import {
 } from "@stillrun/core"
 import type { LedgerService } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
-import { attempt } from "./attempt.js"
 import { Ambiguous, NotFound } from "./errors.js"
 import { DECISION_STATUSES, type Decision } from "./model.js"
 import { BY_SESSION, DECISIONS, type DecisionRecord, PENDING, sessionKey, sessionPrefix } from "./records.js"
@@ -108,7 +108,7 @@ export function list(
   filter: DecisionFilter = {},
 ): Effect.Effect<Array<Decision>, InvalidInput | LimitExceeded | StoreUnavailable> {
   return Effect.gen(function* () {
-    yield* attempt<void, InvalidInput | LimitExceeded>(() => {
+    yield* checked<void, InvalidInput | LimitExceeded>(() => {
       checkOptions("decisions.list", filter, ["run", "session", "status", "owner", "limit"])
       for (const key of ["run", "session", "owner"] as const) if (filter[key] !== undefined) checkName(key, filter[key])
       if (filter.status !== undefined) checkOneOf("status", filter.status, DECISION_STATUSES)
@@ -156,7 +156,7 @@ export function resolve(
   owner?: string,
 ): Effect.Effect<Loaded, TargetError> {
   return Effect.gen(function* () {
-    const { id, session, replyTo } = yield* attempt<ReturnType<typeof checkTarget>, DecisionFault>(() =>
+    const { id, session, replyTo } = yield* checked<ReturnType<typeof checkTarget>, DecisionFault>(() =>
       checkTarget(target),
     )
     if (session === undefined) {

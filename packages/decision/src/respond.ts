@@ -1,19 +1,18 @@
 import { createHash } from "node:crypto"
-import { canonicalJson, checkName, checkOptions, encodeValue, isPlainObject, quote } from "@stillrun/core"
+import { canonicalJson, checked, checkName, checkOptions, encodeValue, isPlainObject, quote } from "@stillrun/core"
 import * as Effect from "effect/Effect"
 import { outcomeOf } from "./answers.js"
-import { attempt, refusal } from "./attempt.js"
 import { Ambiguous, Forbidden, NotFound, ResponseConflict } from "./errors.js"
 import { type Loaded, loadSession, resolve } from "./find.js"
 import type { Decision } from "./model.js"
 import type { AnswerError, AnswerOptions, DecisionFault, DecisionTarget } from "./service.js"
-import { alreadyDecided, type Closing, closeAll, type Desk } from "./settle.js"
+import { alreadyDecided, type Closing, closeAll, type DecisionsEnv } from "./settle.js"
 
 /** SHA-256 of a JSON value, whatever the order of its keys. */
 export const hashOf = (value: unknown): string => createHash("sha256").update(canonicalJson(value)).digest("hex")
 
 function checkCall(what: string, answer: unknown, options: AnswerOptions): Effect.Effect<void, DecisionFault> {
-  return attempt(() => {
+  return checked(() => {
     checkOptions(what, options, ["by", "responseId", "owner"])
     for (const [key, value] of Object.entries(options)) if (value !== undefined) checkName(key, value)
     encodeValue(answer, "The answer")
@@ -40,8 +39,8 @@ function plan(
         ? undefined
         : { id: responseId, hash: hashOf(JSON.parse(JSON.stringify(answer ?? null, plain))) }
     if (decision.status === "pending") {
-      const checked = Effect.tryPromise({ try: () => outcomeOf(decision, answer, by), catch: (error) => error })
-      return { loaded, response, outcome: yield* Effect.catchAll(checked, refusal<AnswerError>) }
+      const outcome = yield* checked<Closing["outcome"], AnswerError>(() => outcomeOf(decision, answer, by))
+      return { loaded, response, outcome }
     }
     if (response === undefined || loaded.response?.id !== response.id) return yield* alreadyDecided(decision)
     if (loaded.response.hash === response.hash) return undefined
@@ -52,15 +51,15 @@ function plan(
 
 /** Answers one decision. */
 export function answer(
-  desk: Desk,
+  env: DecisionsEnv,
   target: DecisionTarget,
   given: unknown,
   options: AnswerOptions = {},
 ): Effect.Effect<Decision, AnswerError> {
   return Effect.gen(function* () {
     yield* checkCall("decisions.answer", given, options)
-    const loaded = yield* resolve(desk.ledger, target, options.owner)
-    const [decision] = yield* closeAll(desk, [loaded], (current) => plan(current, given, options))
+    const loaded = yield* resolve(env.ledger, target, options.owner)
+    const [decision] = yield* closeAll(env, [loaded], (current) => plan(current, given, options))
     return decision as Decision
   })
 }
@@ -75,15 +74,15 @@ function asAnswer({ kind, payload }: Decision, given: unknown): unknown {
 
 /** Answers a run's pending decisions in one commit. */
 export function answerRun(
-  desk: Desk,
+  env: DecisionsEnv,
   runId: string,
   answers: unknown,
   options: AnswerOptions = {},
 ): Effect.Effect<ReadonlyArray<Decision>, AnswerError> {
   return Effect.gen(function* () {
     yield* checkCall("answers", answers, options)
-    yield* attempt<string, DecisionFault>(() => checkName("A run's id", runId))
-    const all = yield* loadSession(desk.ledger, runId, options.owner)
+    yield* checked<string, DecisionFault>(() => checkName("A run's id", runId))
+    const all = yield* loadSession(env.ledger, runId, options.owner)
     const retried = all.filter(({ response }) => response !== undefined && response.id === options.responseId)
     const open = retried.length > 0 ? retried : all.filter(({ decision }) => decision.status === "pending")
     const named = (key: string, among: ReadonlyArray<Loaded>) =>
@@ -111,6 +110,6 @@ export function answerRun(
     const pairs = byKey ? keyed : [{ loaded: only as Loaded, given: answers }]
     const byId = new Map(pairs.map(({ loaded: { decision }, given }) => [decision.id, asAnswer(decision, given)]))
     const targets = pairs.map(({ loaded }) => loaded)
-    return yield* closeAll(desk, targets, (current) => plan(current, byId.get(current.decision.id), options))
+    return yield* closeAll(env, targets, (current) => plan(current, byId.get(current.decision.id), options))
   })
 }

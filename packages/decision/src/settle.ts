@@ -12,7 +12,7 @@ import { decided, unanswered } from "./transitions.js"
 import type { WaiterService } from "./waiter.js"
 
 /** What the operations of `Decisions` share. */
-export interface Desk {
+export interface DecisionsEnv {
   readonly ledger: LedgerService
   readonly waiter: WaiterService
 }
@@ -43,7 +43,7 @@ function runWrites({ loaded: { decision }, outcome }: Closing): Array<RunWrite> 
 
 /** Closes decisions in one commit. It gives them as they now stand, or why the store refused. */
 export function close(
-  { ledger, waiter }: Desk,
+  { ledger, waiter }: DecisionsEnv,
   closings: ReadonlyArray<Closing>,
   now: number,
 ): Effect.Effect<ReadonlyArray<Decision> | "changed" | "late" | "ended", Fault> {
@@ -69,16 +69,16 @@ export function close(
  * The record as it stands, with an expiry that no answer can overturn: one outside a run is stored, and for a run's,
  * taking the run's lock waits out an answer that was timestamped in time but is still being committed.
  */
-export function settle(desk: Desk, loaded: Loaded, now: number): Effect.Effect<Loaded, Fault | NotFound> {
+export function settle(env: DecisionsEnv, loaded: Loaded, now: number): Effect.Effect<Loaded, Fault | NotFound> {
   const { decision } = loaded
   if (!isOverdue(decision, now)) return Effect.succeed(loaded)
   const barrier: Effect.Effect<unknown, Fault> =
     decision.runId === undefined
-      ? close(desk, [{ loaded, outcome: unanswered(decision, "expired") }], now)
-      : desk.ledger.commit({ runs: [{ id: decision.runId, optional: true }] })
-  return Effect.flatMap(Effect.zipRight(barrier, load(desk.ledger, decision.id)), (fresh) =>
+      ? close(env, [{ loaded, outcome: unanswered(decision, "expired") }], now)
+      : env.ledger.commit({ runs: [{ id: decision.runId, optional: true }] })
+  return Effect.flatMap(Effect.zipRight(barrier, load(env.ledger, decision.id)), (fresh) =>
     decision.runId === undefined
-      ? settle(desk, fresh, now)
+      ? settle(env, fresh, now)
       : Effect.succeed({ ...fresh, decision: asOf(fresh.decision, now) }),
   )
 }
@@ -88,21 +88,21 @@ export function settle(desk: Desk, loaded: Loaded, now: number): Effect.Effect<L
  * its closing, nothing to leave it alone, or an error that stores nothing for any of them.
  */
 export function closeAll<E>(
-  desk: Desk,
+  env: DecisionsEnv,
   targets: ReadonlyArray<Loaded>,
   plan: (loaded: Loaded) => Effect.Effect<Closing | undefined, E>,
 ): Effect.Effect<ReadonlyArray<Decision>, E | Fault | NotFound> {
   return Effect.gen(function* () {
     let current = targets
     for (;;) {
-      const now = yield* desk.ledger.read(desk.ledger.time)
-      current = yield* Effect.forEach(current, (loaded) => settle(desk, loaded, now))
+      const now = yield* env.ledger.read(env.ledger.time)
+      current = yield* Effect.forEach(current, (loaded) => settle(env, loaded, now))
       const closings = (yield* Effect.forEach(current, plan)).filter((closing) => closing !== undefined)
-      const result = closings.length === 0 ? [] : yield* close(desk, closings, now)
+      const result = closings.length === 0 ? [] : yield* close(env, closings, now)
       if (typeof result !== "string") {
         return current.map(({ decision }) => result.find(({ id }) => id === decision.id) ?? decision)
       }
-      const fresh = yield* Effect.forEach(current, ({ decision }) => load(desk.ledger, decision.id))
+      const fresh = yield* Effect.forEach(current, ({ decision }) => load(env.ledger, decision.id))
       // The store's refusal is the truth even where the record, or this process's idea of the time, lags behind it.
       const deadline = Math.min(...closings.map(({ loaded }) => loaded.decision.expiresAt ?? Number.POSITIVE_INFINITY))
       current = fresh.map((loaded) => {

@@ -1,10 +1,9 @@
-import { checkOptions, toMillis } from "@stillrun/core"
+import { checked, checkOptions, toMillis } from "@stillrun/core"
 import * as Effect from "effect/Effect"
-import { attempt } from "./attempt.js"
 import { type Loaded, load, resolve } from "./find.js"
 import type { Decision } from "./model.js"
 import type { DecisionFault, DecisionTarget, TargetError, WaitOptions } from "./service.js"
-import { closeAll, type Desk, settle } from "./settle.js"
+import { closeAll, type DecisionsEnv, settle } from "./settle.js"
 import { unanswered } from "./transitions.js"
 
 const LAST_LOOK = "2 seconds"
@@ -12,9 +11,9 @@ const LAST_LOOK = "2 seconds"
 const MAX_SLEEP = 2 ** 31 - 1
 
 /** The decision as it stands by the store's clock. */
-export const current = (desk: Desk, loaded: Loaded): Effect.Effect<Decision, TargetError> =>
-  desk.ledger.read(desk.ledger.time).pipe(
-    Effect.flatMap((now) => settle(desk, loaded, now)),
+export const current = (env: DecisionsEnv, loaded: Loaded): Effect.Effect<Decision, TargetError> =>
+  env.ledger.read(env.ledger.time).pipe(
+    Effect.flatMap((now) => settle(env, loaded, now)),
     Effect.map(({ decision }) => decision),
   )
 
@@ -29,13 +28,13 @@ const sleep = (millis: number): Effect.Effect<void> =>
 
 /** Waits until a decision has left `pending`. */
 export function wait(
-  desk: Desk,
+  env: DecisionsEnv,
   target: DecisionTarget | Decision,
   options: WaitOptions = {},
 ): Effect.Effect<Decision, TargetError> {
-  const { ledger, waiter } = desk
+  const { ledger, waiter } = env
   return Effect.gen(function* () {
-    const timeout = yield* attempt<number | undefined, DecisionFault>(() => {
+    const timeout = yield* checked<number | undefined, DecisionFault>(() => {
       checkOptions("decisions.wait", options, ["timeout", "signal", "owner"])
       return options.timeout === undefined ? undefined : toMillis("timeout", options.timeout)
     })
@@ -47,7 +46,7 @@ export function wait(
       Effect.sync(() => waiter.register(id)),
       (release) => Effect.sync(release),
     )
-    const look = Effect.flatMap(load(ledger, id), (loaded) => current(desk, loaded))
+    const look = Effect.flatMap(load(ledger, id), (loaded) => current(env, loaded))
     const poll = Effect.map(look, (decision) => (decision.status === "pending" ? undefined : decision))
     const stop = Effect.raceFirst(
       timeout === undefined ? Effect.never : Effect.as(sleep(timeout), "expired" as const),
@@ -57,7 +56,7 @@ export function wait(
     if (typeof result !== "string") return result
 
     // The close expects the record's version, so an answer that came first is what the caller gets.
-    const giveUp = closeAll(desk, [first], (loaded) =>
+    const giveUp = closeAll(env, [first], (loaded) =>
       Effect.succeed(
         loaded.decision.status === "pending" ? { loaded, outcome: unanswered(loaded.decision, result) } : undefined,
       ),

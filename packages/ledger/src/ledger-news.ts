@@ -3,7 +3,7 @@ import { isEnded, type RunEvent } from "@stillrun/core"
 import type { RunAck, RunWrite } from "./units.js"
 
 /** What one commit of this process did to one run. */
-export interface RunChange {
+export interface CommittedWrite {
   readonly runId: string
   readonly events: ReadonlyArray<RunEvent>
   readonly write: RunWrite
@@ -20,7 +20,7 @@ export function storedEvents(write: RunWrite, ack: RunAck): Array<RunEvent> {
   })
 }
 
-export function changeOf(write: RunWrite, ack: RunAck): RunChange {
+export function changeOf(write: RunWrite, ack: RunAck): CommittedWrite {
   const due = write.wake === true || typeof (write.set ?? write.create)?.dueAt === "number"
   const wake = due || (write.events?.some(({ kind }) => kind === "slot_requested") ?? false)
   return { runId: write.id, events: storedEvents(write, ack), write, wake }
@@ -44,7 +44,7 @@ export class HintOutbox {
 
   constructor(private readonly send: (hints: ReadonlyArray<Hint>, done: () => void) => void) {}
 
-  add({ runId, wake, write }: RunChange): void {
+  add({ runId, wake, write }: CommittedWrite): void {
     if (wake || !this.pending.has(runId)) this.pending.set(runId, wake)
     if (this.own.size >= MOST_OWN) this.own.clear()
     if (write.create?.worker) this.own.add(runId)

@@ -10,7 +10,7 @@ import { Boundary, storeBehind, transactorBehind } from "./boundary.js"
 import { Faults, realSleep, retryDelay, type Side, type StoreHealth } from "./faults.js"
 import { Lane } from "./lanes.js"
 import { lean } from "./lean.js"
-import { changeOf, HintOutbox, type RunChange } from "./ledger-news.js"
+import { type CommittedWrite, changeOf, HintOutbox } from "./ledger-news.js"
 import { type Source, Writer } from "./ledger-writer.js"
 import type { NewEvent } from "./rows.js"
 import { Store, type StoreError, type StoreService, Transactor, type TransactorService } from "./store.js"
@@ -33,7 +33,7 @@ export interface LedgerService {
   /** Tells listeners of a unit that was committed by other means. */
   readonly announce: (unit: Unit, result: UnitResult) => void
   /** Calls `listener` after each commit of this process, in order, until the returned function is called. */
-  readonly onCommit: (listener: (change: RunChange) => void) => () => void
+  readonly onCommit: (listener: (change: CommittedWrite) => void) => () => void
   /** Calls `listener` with hints of other processes' commits. Hints can be lost, so poll as well. */
   readonly onHint: (listener: HintListener) => () => void
   /** Asks the store for the time, and corrects `now` by the answer. */
@@ -105,7 +105,7 @@ function makeLedger(storeTimeout: number): Effect.Effect<LedgerService, never, S
       }
     }
     const faults = new Faults(store, warn)
-    const commits = listenerSet<RunChange>(guarded)
+    const commits = listenerSet<CommittedWrite>(guarded)
     const hints = listenerSet<Parameters<HintListener>[0]>(guarded)
     const outbox = transport && new HintOutbox((batch, done) => fork(transport.publish(batch)).addObserver(done))
 

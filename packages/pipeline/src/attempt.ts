@@ -1,15 +1,9 @@
-import { describeError, InvalidInput, type LimitExceeded } from "@stillrun/core"
+import { checked, describeError, InvalidInput, type LimitExceeded } from "@stillrun/core"
 import * as Effect from "effect/Effect"
 
-/** Runs checks that throw. */
-export const checked = <A>(check: () => A): Effect.Effect<A, InvalidInput | LimitExceeded> =>
-  Effect.try({
-    try: check,
-    catch: (error) =>
-      error instanceof Error && "_tag" in error
-        ? (error as InvalidInput)
-        : new InvalidInput({ message: describeError(error) }),
-  })
+/** Checks what a caller gave, so any error is theirs: JSON that holds a cycle throws an untagged one. */
+export const checkGiven = <A>(check: () => A): Effect.Effect<A, InvalidInput | LimitExceeded> =>
+  checked<A>(check, (error) => new InvalidInput({ message: describeError(error) }))
 
 /** Calls a host's function, which may return a value, a promise or an Effect, or throw. */
 export const perform = (call: () => unknown): Effect.Effect<unknown, unknown> =>

@@ -2,12 +2,12 @@
 import { checkName, checkOptions, describeError, LimitExceeded, quote, ulid } from "@stillrun/core"
 import { definedOnly } from "@stillrun/engine"
 import * as Effect from "effect/Effect"
-import { checked } from "./attempt.js"
+import { checkGiven } from "./attempt.js"
 import type { Pipeline, PipelineSummary } from "./definition.js"
+import { flowFor, type PipelinesEnv } from "./env.js"
 import { PipelineNotFound } from "./errors.js"
 import type { Found } from "./files.js"
 import { placeOf, placeToWrite, writeTo } from "./instances.js"
-import { flowFor, type Parts } from "./parts.js"
 import { getPath } from "./paths.js"
 import { DEFINITIONS, keyOf, MAX_NAME } from "./records.js"
 import { type Schedules, scheduleWrites } from "./schedules.js"
@@ -28,8 +28,8 @@ const NO_PLACE = { machine: "", project: "", projectLocal: false, checkout: "", 
 const savedEvent = (at: number, payload: { instance: string; pipeline: string; by: string }) =>
   ({ id: ulid(), at, kind: "pipeline_saved", source: "observed", payload, ...NO_PLACE }) as const
 
-export function definitionMethods(parts: Parts, schedules: Schedules): Pick<PipelinesService, Methods> {
-  const { records, catalog, workshop } = parts
+export function definitionMethods(env: PipelinesEnv, schedules: Schedules): Pick<PipelinesService, Methods> {
+  const { records, catalog, workshop } = env
   const check = (definition: unknown, instance: string) =>
     validate(definition, { toolbox: workshop.toolbox, records, instance })
 
@@ -54,7 +54,7 @@ export function definitionMethods(parts: Parts, schedules: Schedules): Pick<Pipe
       ),
     save: (given, options = {}) =>
       Effect.gen(function* () {
-        const { by = options.owner, ...scope } = yield* checked(() => {
+        const { by = options.owner, ...scope } = yield* checkGiven(() => {
           checkOptions("pipelines.save", options, ["instance", "owner", "by"])
           if (options.by !== undefined) checkName("by", options.by)
           return options
@@ -62,7 +62,7 @@ export function definitionMethods(parts: Parts, schedules: Schedules): Pick<Pipe
         const { instance } = yield* placeToWrite(records, scope)
         const oversize = tooLarge(
           yield* Effect.orElseSucceed(
-            checked(() => sizeOf(given)),
+            checkGiven(() => sizeOf(given)),
             () => 0,
           ),
         )
@@ -76,7 +76,7 @@ export function definitionMethods(parts: Parts, schedules: Schedules): Pick<Pipe
           scope,
           () => [
             DEFINITIONS.put(keyOf(instance, name), definition),
-            ...scheduleWrites({ instance, pipeline: name, schedule, flow: flowFor(parts, usesHostTools) }),
+            ...scheduleWrites({ instance, pipeline: name, schedule, flow: flowFor(env, usesHostTools) }),
           ],
           by === undefined ? undefined : [savedEvent(workshop.ledger.now(), { instance, pipeline: name, by })],
         )
@@ -86,7 +86,7 @@ export function definitionMethods(parts: Parts, schedules: Schedules): Pick<Pipe
     remove: (name, scope) =>
       Effect.gen(function* () {
         const { instance } = yield* placeOf(records, scope)
-        yield* checked(() => checkName("A pipeline's name", name, MAX_NAME))
+        yield* checkGiven(() => checkName("A pipeline's name", name, MAX_NAME))
         if ((yield* catalog.find(instance, name)).source !== "saved") {
           const message = `There is no saved pipeline named ${quote(name)}. That one is the app's own.`
           return yield* new PipelineNotFound({ pipeline: name, message })
@@ -99,11 +99,11 @@ export function definitionMethods(parts: Parts, schedules: Schedules): Pick<Pipe
       }),
     get: (name, scope) =>
       Effect.flatMap(
-        findFor(parts, name, scope),
+        findFor(env, name, scope),
         ({ definition, unreadable }): ReturnType<PipelinesService["get"]> =>
           unreadable
             ? invalid(name, [{ path: "", message: unreadable }])
-            : checked((): Pipeline => JSON.parse(JSON.stringify(definition))),
+            : checkGiven((): Pipeline => JSON.parse(JSON.stringify(definition))),
       ),
     list: (scope) =>
       Effect.gen(function* () {

@@ -1,8 +1,8 @@
 import { FlowChanged, InvalidInput, NotResumable, runNotFound } from "@stillrun/core"
 import { type AnyFlow, defineFlow, makeFlow, richCodec } from "@stillrun/flow"
 import * as Effect from "effect/Effect"
+import { hashOfPipeline, inputOfRun, type PipelinesEnv } from "./env.js"
 import { graphOfPipeline, interpret, type RunInput } from "./interpret.js"
-import { hashOfPipeline, inputOfRun, type Parts } from "./parts.js"
 import { describeProblems, validate } from "./validation/validate.js"
 
 /** An input names an instance, so whoever could launch the flow directly could act in any. */
@@ -11,12 +11,12 @@ function refuseLaunch(): never {
 }
 
 /** The flow that interprets the definition in each of its runs' input. */
-export function pipelineFlow(parts: Parts, name: string): AnyFlow {
-  const { workshop, records, catalog } = parts
+export function pipelineFlow(env: PipelinesEnv, name: string): AnyFlow {
+  const { workshop, records, catalog } = env
 
   const inspect = (runId: string) =>
     Effect.gen(function* () {
-      const input = (yield* inputOfRun(parts, runId)) ?? (yield* runNotFound(runId))
+      const input = (yield* inputOfRun(env, runId)) ?? (yield* runNotFound(runId))
       const now = yield* Effect.catchTag(catalog.find(input.instance, input.definition.name), "PipelineNotFound", () =>
         Effect.succeed(undefined),
       )

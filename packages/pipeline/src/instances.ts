@@ -14,7 +14,7 @@ import {
 import type { RecordWrite, Unit } from "@stillrun/ledger"
 import { defineCollection, objectWith } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
-import { checked } from "./attempt.js"
+import { checkGiven } from "./attempt.js"
 import { InstanceNotFound } from "./errors.js"
 import { digestOf, INSTANCES, keyOf, MAX_NAME, type Records } from "./records.js"
 import type { Instance, InstanceScope, PipelineFault, PipelinesService } from "./service.js"
@@ -47,7 +47,7 @@ const notFound = (instance: string) =>
 /** The place of a scope, and whether its instance has yet to be created. */
 const look = (records: Records, scope: InstanceScope = {}) =>
   Effect.gen(function* () {
-    const { instance = DEFAULT_INSTANCE, owner } = yield* checked(() => {
+    const { instance = DEFAULT_INSTANCE, owner } = yield* checkGiven(() => {
       checkOptions("The scope", scope, ["instance", "owner"])
       if (scope.instance !== undefined) checkName("instance", scope.instance, MAX_NAME)
       if (scope.owner !== undefined) checkName("owner", scope.owner)
@@ -86,7 +86,7 @@ export const writeTo = (
     for (;;) {
       const { place, isNew } = yield* look(records, scope)
       const creation = isNew ? [INSTANCES.put(place.instance, { owner: place.owner }, { expect: null })] : []
-      const result = yield* records.commit([...creation, ...(yield* checked(() => writes(place)))], recorded)
+      const result = yield* records.commit([...creation, ...(yield* checkGiven(() => writes(place)))], recorded)
       if (result.ok) return
       if (result.reason !== "record") {
         return yield* new InvalidInput({ message: `The store refused the change: ${result.message}` })

@@ -13,7 +13,7 @@ import * as Exit from "effect/Exit"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Scope from "effect/Scope"
-import { checked } from "./attempt.js"
+import { checkGiven } from "./attempt.js"
 import { enrich, fanOut } from "./built-in/calling.js"
 import { dedupeUpsert } from "./built-in/dedupe-upsert.js"
 import { httpTool } from "./built-in/http.js"
@@ -22,9 +22,9 @@ import { runPipeline } from "./built-in/run-pipeline.js"
 import { Catalog, checkPipelines } from "./catalog.js"
 import type { Pipeline } from "./definition.js"
 import { definitionMethods } from "./definitions.js"
+import { FLOWS, type PipelinesEnv } from "./env.js"
 import { pipelineFlow } from "./flows.js"
 import { instanceMethods, placeOf } from "./instances.js"
-import { FLOWS, type Parts } from "./parts.js"
 import { MAX_NAME, recordsOf } from "./records.js"
 import { listRuns } from "./run-records.js"
 import { makeSchedules } from "./schedules.js"
@@ -58,13 +58,13 @@ export const installPipelines = (
   Effect.flatMap(ToolRegistry, (registry) => (registry as typeof registry & { [INSTALL]: Install })[INSTALL](options))
 
 /** The flow for the host's tools is registered while there are any. Its runs are handed back before a tool goes. */
-const makeRegistration = (parts: Parts) =>
+const makeRegistration = (env: PipelinesEnv) =>
   Effect.gen(function* () {
-    const { toolbox } = parts.workshop
+    const { toolbox } = env.workshop
     const [registry, runtime] = [yield* FlowRegistry, yield* Effect.runtime<never>()]
     const register = (name: string) =>
       Effect.scopeWith((scope) =>
-        Effect.provide(Scope.extend(registry.register(pipelineFlow(parts, name)), scope), runtime),
+        Effect.provide(Scope.extend(registry.register(pipelineFlow(env, name)), scope), runtime),
       )
     let held: Scope.CloseableScope | undefined
     const release = Effect.suspend(() => {
@@ -73,7 +73,7 @@ const makeRegistration = (parts: Parts) =>
       return scope ? Scope.close(scope, Exit.void) : Effect.void
     })
     const hold = Effect.gen(function* () {
-      if (held || (toolbox.isEmpty && !parts.workshop.sink)) return
+      if (held || (toolbox.isEmpty && !env.workshop.sink)) return
       held = yield* Scope.make()
       yield* Scope.extend(register(FLOWS.host), held)
     })
@@ -94,26 +94,26 @@ const make = (dir: string | undefined) =>
     const services = Context.pick(Ledger, Engine, FlowRegistry, Runs)(yield* Effect.context<StartServices>())
     const records = recordsOf(ledger)
     const workshop: Workshop = { toolbox: new Toolbox(), ledger, decisions: yield* Decisions, sink: undefined }
-    const parts: Parts = { ledger, records, workshop, catalog: new Catalog(records, dir) }
-    const schedules = yield* makeSchedules(parts, engine.settings.worker)
-    const register = yield* makeRegistration(parts)
+    const env: PipelinesEnv = { ledger, records, workshop, catalog: new Catalog(records, dir) }
+    const schedules = yield* makeSchedules(env, engine.settings.worker)
+    const register = yield* makeRegistration(env)
 
     // Only a schedule commits records that can be refused, so these always get a run.
     const run = (...[name, params, options, extras]: [...Parameters<PipelinesService["run"]>, Extras?]) =>
-      Effect.provide(start(parts, name, params, options, extras), services) as ReturnType<PipelinesService["run"]>
+      Effect.provide(start(env, name, params, options, extras), services) as ReturnType<PipelinesService["run"]>
     const pipelines: PipelinesService = {
-      ...definitionMethods(parts, schedules),
+      ...definitionMethods(env, schedules),
       ...instanceMethods(records),
-      ...webhookMethods(parts, run),
+      ...webhookMethods(env, run),
       run: (name, params, options) => run(name, params, options),
-      runs: listRuns(parts),
+      runs: listRuns(env),
       collection: (name, scope) =>
         Effect.gen(function* () {
           const { instance } = yield* placeOf(records, scope)
           return yield* readCollection(
             records,
             instance,
-            yield* checked(() => checkName("A collection", name, MAX_NAME)),
+            yield* checkGiven(() => checkName("A collection", name, MAX_NAME)),
           )
         }),
     }
@@ -123,7 +123,7 @@ const make = (dir: string | undefined) =>
     let isInstalled = false
     const install: Install = ({ tools = [], pipelines: given = [] }) =>
       Effect.gen(function* () {
-        parts.catalog.given = yield* Effect.try({
+        env.catalog.given = yield* Effect.try({
           try: () => checkPipelines(given),
           catch: (error) => error as InvalidInput,
         })

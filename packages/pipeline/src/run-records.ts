@@ -3,10 +3,10 @@ import { checkInteger, checkName, checkOptions, decodeValue, InvalidInput } from
 import { definedOnly, tagLabels } from "@stillrun/engine"
 import type { RunRow } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
-import { checked } from "./attempt.js"
+import { checkGiven } from "./attempt.js"
 import type { PipelineOutput, PipelineRun, Report } from "./definition.js"
+import { eventAt, inputOfRun, isPipelineFlow, type PipelinesEnv } from "./env.js"
 import { placeOf } from "./instances.js"
-import { eventAt, inputOfRun, isPipelineFlow, type Parts } from "./parts.js"
 import { getPath } from "./paths.js"
 import { NO_COUNTS, sumReports } from "./reports.js"
 import type { PipelinesService } from "./service.js"
@@ -19,10 +19,10 @@ function finishedReport(stored: unknown): Report {
   return { seen: recordsIn(output).length, ...sumReports([...steps, sunk ?? {}]) }
 }
 
-const recordOf = (parts: Parts, { id: runId, status, createdAt, finishedAt, lastSeq, details }: RunRow) =>
+const recordOf = (env: PipelinesEnv, { id: runId, status, createdAt, finishedAt, lastSeq, details }: RunRow) =>
   Effect.gen(function* () {
-    const input = yield* inputOfRun(parts, runId)
-    const end = status === "finished" ? yield* eventAt(parts, runId, lastSeq) : undefined
+    const input = yield* inputOfRun(env, runId)
+    const end = status === "finished" ? yield* eventAt(env, runId, lastSeq) : undefined
     // It has just been pruned.
     if (!input || (status === "finished" && end?.kind !== "run_finished")) return []
     const failure = { detail: details.error?.message ?? details.reason }
@@ -38,15 +38,15 @@ const recordOf = (parts: Parts, { id: runId, status, createdAt, finishedAt, last
   })
 
 export const listRuns =
-  (parts: Parts): PipelinesService["runs"] =>
+  (env: PipelinesEnv): PipelinesService["runs"] =>
   (filter = {}) =>
     Effect.gen(function* () {
-      const { ledger, records } = parts
+      const { ledger, records } = env
       const {
         pipeline,
         limit = 50,
         ...scope
-      } = yield* checked(() => {
+      } = yield* checkGiven(() => {
         checkOptions("pipelines.runs", filter, ["instance", "owner", "pipeline", "limit"])
         if (filter.pipeline !== undefined) checkName("pipeline", filter.pipeline)
         if (checkInteger("limit", filter.limit ?? 1) <= MAX_LIMIT) return filter
@@ -62,5 +62,5 @@ export const listRuns =
         rows.push(...page.runs.filter(({ flow }) => isPipelineFlow(flow)))
         cursor = page.cursor
       } while (cursor !== undefined && rows.length < limit)
-      return (yield* Effect.forEach(rows.slice(0, limit), (row) => recordOf(parts, row), { concurrency: 4 })).flat()
+      return (yield* Effect.forEach(rows.slice(0, limit), (row) => recordOf(env, row), { concurrency: 4 })).flat()
     })

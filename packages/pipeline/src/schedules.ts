@@ -8,8 +8,8 @@ import { Scheduler } from "@stillrun/triggers"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { Pipeline } from "./definition.js"
+import { flowFor, type PipelinesEnv } from "./env.js"
 import { DEFAULT_INSTANCE } from "./instances.js"
-import { flowFor, type Parts } from "./parts.js"
 import { keyOf, type StoreFault } from "./records.js"
 import { type StartServices, start } from "./start.js"
 import { validate } from "./validation/validate.js"
@@ -54,12 +54,12 @@ export interface Schedules {
 }
 
 export const makeSchedules = (
-  parts: Parts,
+  env: PipelinesEnv,
   isWorker: boolean,
 ): Effect.Effect<Schedules, never, Scheduler | StartServices> =>
   Effect.gen(function* () {
     if (!isWorker) return { loadOwn: Effect.void, sync: Effect.void, keepSyncing: Effect.never }
-    const { ledger, records, catalog, workshop } = parts
+    const { ledger, records, catalog, workshop } = env
     const [scheduler, registry, services] = [
       yield* Scheduler,
       yield* FlowRegistry,
@@ -78,7 +78,7 @@ export const makeSchedules = (
           return yield* new InvalidInput({ message: "the pipeline no longer has a schedule" })
         }
         const options = { instance, trigger: "cron", by: "schedule" } as const
-        return (yield* start(parts, pipeline, {}, options, { records: alongside }))?.id
+        return (yield* start(env, pipeline, {}, options, { records: alongside }))?.id
       }).pipe(
         Effect.catchAll((error): Effect.Effect<undefined, StoreFault | InvalidInput> => {
           if (hasTag(error, "Draining")) return Effect.succeed(undefined)
@@ -118,7 +118,7 @@ export const makeSchedules = (
         if (!isPlainObject(definition) || definition.schedule === undefined) continue
         const { toolbox } = workshop
         const { usesHostTools } = yield* validate(definition, { toolbox, records, instance: DEFAULT_INSTANCE })
-        const flow = flowFor(parts, usesHostTools)
+        const flow = flowFor(env, usesHostTools)
         found.push({ instance: DEFAULT_INSTANCE, pipeline, schedule: definition.schedule as Schedule, flow })
       }
       own = found

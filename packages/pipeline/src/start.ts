@@ -15,13 +15,13 @@ import { type Flow, FlowRegistry, richCodec } from "@stillrun/flow"
 import type { Ledger, RecordWrite } from "@stillrun/ledger"
 import { launchAlongside, type RunHandle, Runs } from "@stillrun/runs"
 import * as Effect from "effect/Effect"
-import { checked } from "./attempt.js"
+import { checkGiven } from "./attempt.js"
 import type { Pipeline, PipelineOutput } from "./definition.js"
+import { eventAt, FLOWS, flowFor, hashOfPipeline, inputOfRun, type PipelinesEnv } from "./env.js"
 import { PipelineNotFound } from "./errors.js"
 import type { Found } from "./files.js"
 import { type Place, paramsOf, placeOf } from "./instances.js"
 import type { RunInput } from "./interpret.js"
-import { eventAt, FLOWS, flowFor, hashOfPipeline, inputOfRun, type Parts } from "./parts.js"
 import { digestOf, MAX_NAME } from "./records.js"
 import type { InstanceScope, PipelineFault, PipelineRunOptions, StartError } from "./service.js"
 import { layerParams } from "./validation/params.js"
@@ -32,12 +32,12 @@ export type StartServices = Runs | Ledger | Engine | FlowRegistry
 
 /** A pipeline of an instance that the caller may reach. */
 export const findFor = (
-  { records, catalog }: Parts,
+  { records, catalog }: PipelinesEnv,
   name: string,
   scope: InstanceScope | undefined,
 ): Effect.Effect<Found & { readonly place: Place }, PipelineNotFound | PipelineFault> =>
   Effect.gen(function* () {
-    yield* checked(() => checkName("A pipeline's name", name, MAX_NAME))
+    yield* checkGiven(() => checkName("A pipeline's name", name, MAX_NAME))
     const place = yield* Effect.catchTag(
       placeOf(records, scope),
       "InstanceNotFound",
@@ -64,29 +64,29 @@ function checkRequest(params: unknown, options: PipelineRunOptions): void {
 
 /** Starts a run, in one commit with its audit entry. */
 export const start = (
-  parts: Parts,
+  env: PipelinesEnv,
   name: string,
   given: Readonly<Record<string, unknown>> = {},
   options: PipelineRunOptions = {},
   { anyParams, records: alongside }: Extras = {},
 ): Effect.Effect<RunHandle<PipelineOutput> | undefined, StartError, StartServices> =>
   Effect.gen(function* () {
-    const { records, workshop } = parts
+    const { records, workshop } = env
     const [registry, { limits }] = [yield* FlowRegistry, (yield* Engine).settings]
-    const { flow: anywhere } = yield* checked(() => registry.named(FLOWS.builtIn))
-    yield* checked(() => checkRequest(given, options))
-    const asked = yield* checked(() => encodeValue(given, "The parameters", limits))
+    const { flow: anywhere } = yield* checkGiven(() => registry.named(FLOWS.builtIn))
+    yield* checkGiven(() => checkRequest(given, options))
+    const asked = yield* checkGiven(() => encodeValue(given, "The parameters", limits))
     const { id = ulid(), trigger = "api" } = options
-    const found = yield* findFor(parts, name, { instance: options.instance, owner: options.owner })
+    const found = yield* findFor(env, name, { instance: options.instance, owner: options.owner })
     const { instance, owner } = found.place
     const request = digestOf(instance, owner, name, anyParams ? null : asked)
 
     /** The run that has this id already. It is looked for first, because the definition may have changed since. */
     const known = Effect.gen(function* () {
-      const input = yield* inputOfRun(parts, id)
+      const input = yield* inputOfRun(env, id)
       if (input === undefined) return undefined
       if (input?.request === request) {
-        const { name } = (yield* eventAt(parts, id, 0))?.payload ?? {}
+        const { name } = (yield* eventAt(env, id, 0))?.payload ?? {}
         return { ...(yield* Runs).handle(anywhere as Flow<never, PipelineOutput, unknown>, id), name: String(name) }
       }
       const message = `The id ${id} is taken by a run of something else, or with other parameters.`
@@ -101,17 +101,17 @@ export const start = (
     if (problems.length > 0) return yield* invalid(name, problems)
     const definition: Pipeline = JSON.parse(JSON.stringify(found.definition))
     const settings = yield* paramsOf(records, instance)
-    const params = yield* checked(() => layerParams(definition, settings, given))
+    const params = yield* checkGiven(() => layerParams(definition, settings, given))
 
     // A step whose tool is only known at run time may well use nothing of the host's.
-    const flow = registry.get(flowFor(parts, usesHostTools))?.flow ?? anywhere
+    const flow = registry.get(flowFor(env, usesHostTools))?.flow ?? anywhere
     const by = options.by ?? owner
     const audit = {
       pipeline: name,
       instance,
       trigger,
       by,
-      params: yield* checked(() => encodeValue(params, "The parameters", limits)),
+      params: yield* checkGiven(() => encodeValue(params, "The parameters", limits)),
     }
     const input: RunInput = { definition, params, instance, trigger, request }
     const handle = yield* launchAlongside(

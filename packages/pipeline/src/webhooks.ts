@@ -6,10 +6,10 @@ import { hashOf } from "@stillrun/flow"
 import { defineCollection, objectWith } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { checked } from "./attempt.js"
+import { checkGiven } from "./attempt.js"
+import type { PipelinesEnv } from "./env.js"
 import { WebhookNotFound } from "./errors.js"
 import { DEFAULT_INSTANCE, placeOf } from "./instances.js"
-import type { Parts } from "./parts.js"
 import { digestOf, keyOf } from "./records.js"
 import type { PipelinesService, Webhook } from "./service.js"
 import { type Extras, findFor } from "./start.js"
@@ -30,8 +30,8 @@ const shown = ({ id, pipeline, instance, enabled, createdAt }: Stored): Webhook 
   createdAt,
 })
 
-export function webhookMethods(parts: Parts, run: Run): Pick<PipelinesService, Methods> {
-  const { records, ledger } = parts
+export function webhookMethods(env: PipelinesEnv, run: Run): Pick<PipelinesService, Methods> {
+  const { records, ledger } = env
   const ownedBy = (owner: string | undefined) => (hook: Stored) => owner === undefined || hook.owner === owner
   const read = (query: { keys: Array<string> } | { prefix: string }) =>
     Effect.map(records.read(WEBHOOKS, query), (found) => found.map(({ value }) => value))
@@ -46,7 +46,7 @@ export function webhookMethods(parts: Parts, run: Run): Pick<PipelinesService, M
   return {
     createWebhook: (pipeline, scope) =>
       Effect.gen(function* () {
-        const { place } = yield* findFor(parts, pipeline, scope)
+        const { place } = yield* findFor(env, pipeline, scope)
         const token = randomBytes(32).toString("base64url")
         const hook = { id: ulid(), pipeline, ...place, enabled: true, createdAt: ledger.now(), hash: hashOf(token) }
         const key = keyOf(place.instance, hook.id)
@@ -61,7 +61,7 @@ export function webhookMethods(parts: Parts, run: Run): Pick<PipelinesService, M
     disableWebhook: (id, scope) =>
       Effect.gen(function* () {
         const { instance } = yield* placeOf(records, scope)
-        const key = keyOf(instance, yield* checked(() => checkName("A webhook's id", id, 100)))
+        const key = keyOf(instance, yield* checkGiven(() => checkName("A webhook's id", id, 100)))
         const hook = (yield* read({ keys: [key] })).find(ownedBy(scope?.owner))
         if (!hook) return yield* new WebhookNotFound({ message: `There is no webhook with the id ${quote(id)}.` })
         const forget = WEBHOOK_TOKENS.delete(hook.hash)
@@ -71,7 +71,7 @@ export function webhookMethods(parts: Parts, run: Run): Pick<PipelinesService, M
     deliver: (token, params = {}, options = {}) =>
       Effect.gen(function* () {
         const { id, pipeline, instance, owner } = yield* byToken(token)
-        const { deliveryId } = yield* checked(() => {
+        const { deliveryId } = yield* checkGiven(() => {
           checkOptions("pipelines.deliver", options, ["deliveryId"])
           if (options.deliveryId !== undefined) checkName("deliveryId", options.deliveryId)
           return options

@@ -1,7 +1,7 @@
 // Sends batches to the commit function.
 import { randomBytes } from "node:crypto"
-import { isLocked, Lane, type StoreService, type Unit, type UnitResult } from "@stillrun/ledger"
-import { type Commit, type Fault, type Program, type Session, splitAtDrops, toStoreError } from "@stillrun/sql"
+import { isLocked, Lane, type StoreService, splitAtDrops, type Unit, type UnitResult } from "@stillrun/ledger"
+import { type Commit, type Fault, type Program, type Session, toStoreError } from "@stillrun/sql"
 import * as Effect from "effect/Effect"
 import { VERSION } from "./commit-function.js"
 import { type Answer, byStatement, partsOf, resultsOf } from "./commit-parts.js"

@@ -1,8 +1,8 @@
-import { type CommitUnknown, isEnded } from "@stillrun/core"
+import { type CommitUnknown, checked, isEnded } from "@stillrun/core"
 import { cancelWrite, endEntry, interrupt, loadHistory, unitOf } from "@stillrun/engine"
 import * as Effect from "effect/Effect"
+import { findRow, type ReadError, type RunsEnv } from "./env.js"
 import { by, checkInput, type Operation, refuse } from "./operation.js"
-import { checked, findRow, type Parts, type ReadError } from "./parts.js"
 
 /** Options of `cancel`. */
 export interface CancelOptions {
@@ -24,14 +24,14 @@ export const CANCEL: Operation<CancelOptions> = {
 }
 
 export function cancel(
-  parts: Parts,
+  env: RunsEnv,
   id: string,
   options: CancelOptions = {},
 ): Effect.Effect<void, ReadError | CommitUnknown> {
-  const { ledger } = parts
+  const { ledger } = env
   return Effect.gen(function* () {
     const payload = yield* checked(() => checkInput(CANCEL, options))
-    const row = yield* findRow(parts, id)
+    const row = yield* findRow(env, id)
     if (isEnded(row.status)) return
     // A run that no worker has begun has nothing to abort or compensate, so it need not wait for one.
     if (row.status === "queued" && row.worker === null) {

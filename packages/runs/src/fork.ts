@@ -1,5 +1,6 @@
 import {
   buildSnapshot,
+  checked,
   checkName,
   didYouMean,
   type ExecutionRow,
@@ -29,9 +30,9 @@ import {
 import { andThen } from "@stillrun/flow"
 import { newEvent } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
+import { checkNewRunId, findRow, type RunsEnv } from "./env.js"
 import { create, type LaunchError, refuseIfDraining } from "./launch.js"
 import { by, checkInput, type Operation } from "./operation.js"
-import { checked, checkNewRunId, findRow, type Parts } from "./parts.js"
 import { makeHandle, type RunHandle } from "./result.js"
 
 /** Options of `fork`. */
@@ -91,14 +92,14 @@ function originOf(history: History, { kind, outcome }: SavedStep): string | unde
   return outcome.payload.inherited ? outcome.payload.origin : history.origin
 }
 
-export function fork(parts: Parts, sourceId: string, options: ForkOptions): Effect.Effect<RunHandle, ForkError> {
-  const { ledger, registry } = parts
+export function fork(env: RunsEnv, sourceId: string, options: ForkOptions): Effect.Effect<RunHandle, ForkError> {
+  const { ledger, registry } = env
   return Effect.gen(function* () {
     const id = yield* checked<string, ForkError>(() => {
-      refuseIfDraining(parts)
-      return checkNewRunId(parts, checkInput(FORK, options).id ?? ulid())
+      refuseIfDraining(env)
+      return checkNewRunId(env, checkInput(FORK, options).id ?? ulid())
     })
-    const row = yield* findRow(parts, sourceId)
+    const row = yield* findRow(env, sourceId)
     const registered = registry.get(row.flow, row.version)?.flow
     const flow = registered?.interprets ? { ...registered, hash: row.flowHash } : registered
     if (!flow)
@@ -149,17 +150,17 @@ export function fork(parts: Parts, sourceId: string, options: ForkOptions): Effe
       by: options.by,
     }
     const found = yield* create(
-      parts,
+      env,
       { id, flow, prepared: { input, limits }, now: ledger.now(), ...origin, also },
       false,
     )
-    if (found === "refused") return yield* fork(parts, sourceId, { ...options, id })
+    if (found === "refused") return yield* fork(env, sourceId, { ...options, id })
     if (typeof found === "object" && found.forkedFrom !== sourceId) {
       return yield* new RunConflict({
         runId: id,
         message: `The id ${id} is taken by a run that is no fork of ${sourceId}.`,
       })
     }
-    return makeHandle(parts, flow, { id, name: friendlyName(flow.name, id), created: found === "created" })
+    return makeHandle(env, flow, { id, name: friendlyName(flow.name, id), created: found === "created" })
   })
 }

@@ -1,7 +1,7 @@
 import { liveWorkers, WORKERS, type WorkerInfo } from "@stillrun/engine"
 import { realSleep, type StoreHealth } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
-import type { Parts } from "./parts.js"
+import type { RunsEnv } from "./env.js"
 
 /** The state of the store and of the workers. */
 export interface Health {
@@ -18,7 +18,7 @@ export interface Health {
 /** Longer than any ordinary wait for the write lock, and short enough for a readiness probe. */
 const PROBE_MILLIS = 1500
 
-export function health({ ledger, engine }: Parts): Effect.Effect<Health> {
+export function health({ ledger, engine }: RunsEnv): Effect.Effect<Health> {
   // It takes the write lock and changes nothing.
   const probe = ledger.commit({ records: [WORKERS.check("probe", null)] })
   const inTime = <A>(effect: Effect.Effect<A, unknown>) =>

@@ -1,5 +1,6 @@
 import {
   canonicalJson,
+  checked,
   Draining,
   FlowNotFound,
   friendlyName,
@@ -20,9 +21,9 @@ import {
 } from "@stillrun/flow"
 import type { Ledger } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
+import { checkNewRunId, type RunsEnv, runsEnv } from "./env.js"
 import { LAUNCH, type LaunchOptions } from "./launch-options.js"
 import { checkInput } from "./operation.js"
-import { checked, checkNewRunId, type Parts, parts } from "./parts.js"
 import { PRUNED } from "./prune.js"
 import { makeHandle, type RunHandle } from "./result.js"
 import { type SignalError, sendSignal, signalEntry } from "./signal.js"
@@ -32,13 +33,13 @@ export type LaunchError = FlowNotFound | RunConflict | RunPruned | Draining | Si
 
 type NewRun = Parameters<EngineService["launch"]>[0]
 
-export function refuseIfDraining({ engine }: Parts): void {
+export function refuseIfDraining({ engine }: RunsEnv): void {
   if (engine.isDraining())
     throw new Draining({ message: "This app is draining or closed, so it takes no new work. Use another process." })
 }
 
 /** A worker that lacks the flow is almost always a mistake, and the run would wait for ever. */
-function flowToLaunch({ registry, engine }: Parts, given: AnyFlow | string): AnyFlow {
+function flowToLaunch({ registry, engine }: RunsEnv, given: AnyFlow | string): AnyFlow {
   if (typeof given === "string") return registry.named(given).flow
   const { name, version } = checkFlow("The flow of launch", given)
   if (!engine.settings.worker || registry.get(name, version)) return given
@@ -50,8 +51,8 @@ function flowToLaunch({ registry, engine }: Parts, given: AnyFlow | string): Any
 type Found = "created" | "refused" | Payload<"run_launched">
 
 /** Commits a run, unless its id is taken. `refused` means that a record of `run.also` was not as expected. */
-export function create(parts: Parts, run: NewRun, idIsNew: boolean): Effect.Effect<Found, LaunchError> {
-  const { ledger, engine } = parts
+export function create(env: RunsEnv, run: NewRun, idIsNew: boolean): Effect.Effect<Found, LaunchError> {
+  const { ledger, engine } = env
   const runId = run.id
   return Effect.flatMap(
     engine.launch(run, idIsNew ? undefined : { records: [PRUNED.check(runId, null)] }),
@@ -60,7 +61,7 @@ export function create(parts: Parts, run: NewRun, idIsNew: boolean): Effect.Effe
       return Effect.gen(function* () {
         if (result.reason === "exists") {
           const [first] = yield* ledger.read(ledger.store.readStream({ runId, limit: 1 }))
-          return first ? (first.payload as Payload<"run_launched">) : yield* create(parts, run, false)
+          return first ? (first.payload as Payload<"run_launched">) : yield* create(env, run, false)
         }
         if (result.reason !== "record")
           return yield* new InvalidInput({ message: `The store refused the run: ${result.message}` })
@@ -73,7 +74,7 @@ export function create(parts: Parts, run: NewRun, idIsNew: boolean): Effect.Effe
           })
         }
         if (pruned) yield* ledger.commit({ records: [PRUNED.delete(runId, pruned.version)] })
-        return yield* create(parts, run, false)
+        return yield* create(env, run, false)
       })
     },
   )
@@ -88,23 +89,23 @@ function differenceOf(known: Payload<"run_launched">, run: NewRun, useExisting: 
 
 /** `launch`, with more to commit. It gives `undefined` if a record of `also` was not as expected. */
 export function launchWith(
-  parts: Parts,
+  env: RunsEnv,
   given: AnyFlow | string,
   input: unknown,
   options: LaunchOptions | undefined,
   also?: Entry,
 ): Effect.Effect<RunHandle<never> | undefined, LaunchError> {
-  const { ledger, engine } = parts
+  const { ledger, engine } = env
   const check = () => {
-    refuseIfDraining(parts)
+    refuseIfDraining(env)
     const settled = checkInput(LAUNCH, options)
     const context = contextOfLaunch(settled.context, engine.settings.middleware ?? [])
-    const flow = flowToLaunch(parts, given)
-    const id = options?.id === undefined ? ulid() : checkNewRunId(parts, options.id)
+    const flow = flowToLaunch(env, given)
+    const id = options?.id === undefined ? ulid() : checkNewRunId(env, options.id)
     const sent = options?.signal
     return andThen(prepareInput(flow, input, engine.settings.limits, typeof given !== "string"), (prepared) =>
       andThen(
-        sent && signalEntry(parts, id, sent.name, sent.payload, { dedupe: sent.dedupe, by: settled.by }),
+        sent && signalEntry(env, id, sent.name, sent.payload, { dedupe: sent.dedupe, by: settled.by }),
         (signal) => {
           return { settled, context, flow, id, prepared, signal }
         },
@@ -132,17 +133,17 @@ export function launchWith(
       deadline: timeout === undefined ? undefined : now + timeout,
       also: also && signal ? joinEntries([also, signal]) : (also ?? signal),
     }
-    let found = yield* create(parts, run, options?.id === undefined)
+    let found = yield* create(env, run, options?.id === undefined)
     // A racing launch can commit between the store's look at the run and at its signal's `dedupe`. Now both are there.
-    if (found === "refused" && signal) found = yield* create(parts, run, false)
+    if (found === "refused" && signal) found = yield* create(env, run, false)
     if (found === "refused") return undefined
     if (found !== "created") {
       const difference = differenceOf(found, run, ifExists === "use")
       if (difference)
         return yield* new RunConflict({ runId: id, message: `The id ${id} is taken: that run ${difference}.` })
-      if (signal) yield* sendSignal(parts, id, signal)
+      if (signal) yield* sendSignal(env, id, signal)
     }
-    return makeHandle(parts, flow, { id, name: friendlyName(flow.name, id), created: found === "created" })
+    return makeHandle(env, flow, { id, name: friendlyName(flow.name, id), created: found === "created" })
   })
 }
 
@@ -156,4 +157,4 @@ export const launchAlongside = (
   options: LaunchOptions,
   also: Pick<Entry, "events" | "records" | "labels">,
 ): Effect.Effect<RunHandle | undefined, LaunchError, Ledger | Engine | FlowRegistry> =>
-  Effect.flatMap(Effect.zipRight(outsideTransaction, parts), (parts) => launchWith(parts, flow, input, options, also))
+  Effect.flatMap(Effect.zipRight(outsideTransaction, runsEnv), (env) => launchWith(env, flow, input, options, also))

@@ -1,4 +1,4 @@
-import type { CommitUnknown, StoreUnavailable } from "@stillrun/core"
+import { type CommitUnknown, checked, type StoreUnavailable } from "@stillrun/core"
 import { handleDue } from "@stillrun/engine"
 import {
   type Collection,
@@ -11,8 +11,8 @@ import {
 import type { DurationInput } from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import type { BadInput } from "./env.js"
 import { checkInput, type Operation } from "./operation.js"
-import { type BadInput, checked } from "./parts.js"
 
 /** Keeps a pruned run's id, so that a redelivered launch does not run it again. */
 export const PRUNED: Collection<null> = defineCollection("pruned", Schema.Null)

@@ -1,4 +1,5 @@
 import {
+  checked,
   checkOptions,
   NeedsHuman,
   ResultTimeout,
@@ -14,7 +15,7 @@ import { type AnyFlow, richCodec } from "@stillrun/flow"
 import { realSleep } from "@stillrun/ledger"
 import type { DurationInput } from "effect/Duration"
 import * as Effect from "effect/Effect"
-import { checked, findRow, type Parts, type ReadError } from "./parts.js"
+import { findRow, type ReadError, type RunsEnv } from "./env.js"
 
 /** Options of `result`. */
 export interface ResultOptions {
@@ -54,8 +55,8 @@ export function outputOf(
   return Effect.fail(new RunFailed({ runId, cause, message: `Run ${runId} failed: ${cause.message}` }))
 }
 
-function awaitOutput(parts: Parts, runId: string, flow: AnyFlow | undefined, options: ResultOptions | undefined) {
-  const output = Effect.flatMap(parts.engine.endOf(runId), (end) => outputOf(end, flow))
+function awaitOutput(env: RunsEnv, runId: string, flow: AnyFlow | undefined, options: ResultOptions | undefined) {
+  const output = Effect.flatMap(env.engine.endOf(runId), (end) => outputOf(end, flow))
   if (options === undefined) return output
   return Effect.gen(function* () {
     yield* checked(() => checkOptions("result", options, ["timeout"]))
@@ -64,7 +65,7 @@ function awaitOutput(parts: Parts, runId: string, flow: AnyFlow | undefined, opt
     // Node's timers overflow, and even a timeout of 0 should see a run that has ended.
     const giveUp = Effect.gen(function* () {
       for (let left = millis; left > 0; left -= 2 ** 30) yield* realSleep(Math.min(left, 2 ** 30))
-      const { status, finishedAt } = yield* findRow(parts, runId)
+      const { status, finishedAt } = yield* findRow(env, runId)
       if (finishedAt !== null) return yield* output
       return yield* new ResultTimeout({
         runId,
@@ -75,18 +76,18 @@ function awaitOutput(parts: Parts, runId: string, flow: AnyFlow | undefined, opt
   })
 }
 
-export const result = (parts: Parts, id: string, options?: ResultOptions): Effect.Effect<unknown, ResultError> =>
-  Effect.flatMap(findRow(parts, id), (row) =>
-    awaitOutput(parts, id, parts.registry.get(row.flow, row.version)?.flow, options),
+export const result = (env: RunsEnv, id: string, options?: ResultOptions): Effect.Effect<unknown, ResultError> =>
+  Effect.flatMap(findRow(env, id), (row) =>
+    awaitOutput(env, id, env.registry.get(row.flow, row.version)?.flow, options),
   )
 
 export const makeHandle = (
-  parts: Parts,
+  env: RunsEnv,
   flow: AnyFlow | undefined,
   run: Omit<RunHandle, "result">,
 ): RunHandle<never> => ({
   id: run.id,
   name: run.name,
   created: run.created,
-  result: (options) => awaitOutput(parts, run.id, flow, options) as Effect.Effect<never, ResultError>,
+  result: (options) => awaitOutput(env, run.id, flow, options) as Effect.Effect<never, ResultError>,
 })

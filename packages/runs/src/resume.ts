@@ -1,12 +1,19 @@
-import { type CommitUnknown, type Draining, FlowChanged, NotResumable, type RunCompensated } from "@stillrun/core"
+import {
+  type CommitUnknown,
+  checked,
+  type Draining,
+  FlowChanged,
+  NotResumable,
+  type RunCompensated,
+} from "@stillrun/core"
 import type { DecisionsService } from "@stillrun/decision"
 import { checkInheritance, definedOnly, endingToFinish, loadHistory, resumeWrite, stepsToRetry } from "@stillrun/engine"
 import type { RunRow } from "@stillrun/ledger"
 import type { DurationInput } from "effect/Duration"
 import * as Effect from "effect/Effect"
+import { findRow, type ReadError, type RunsEnv } from "./env.js"
 import { refuseIfDraining } from "./launch.js"
 import { by, checkInput, type Operation } from "./operation.js"
-import { checked, findRow, type Parts, type ReadError } from "./parts.js"
 import { makeHandle, type RunHandle } from "./result.js"
 
 type AnswerRun = DecisionsService["answerRun"]
@@ -62,22 +69,22 @@ function refuseChanged(
 }
 
 export function resume(
-  parts: Parts,
+  env: RunsEnv,
   answerRun: AnswerRun,
   id: string,
   options: ResumeOptions = {},
 ): Effect.Effect<RunHandle, ResumeError> {
-  const { ledger, registry } = parts
+  const { ledger, registry } = env
   return Effect.gen(function* () {
-    yield* checked<void, Draining>(() => refuseIfDraining(parts))
+    yield* checked<void, Draining>(() => refuseIfDraining(env))
     const { timeout, by } = yield* checked(() => checkInput(RESUME, options))
-    const row = yield* findRow(parts, id)
+    const row = yield* findRow(env, id)
     const flow = registry.get(row.flow, row.version)?.flow
     const checkCode =
       flow?.interprets?.checkResume(id, options.force === true) ??
       (options.force ? Effect.void : refuseChanged(row, flow?.hash))
     const flowHash = flow && !flow.interprets ? flow.hash : row.flowHash
-    const handle = makeHandle(parts, flow, { id, name: row.name, created: false })
+    const handle = makeHandle(env, flow, { id, name: row.name, created: false })
     if (row.finishedAt === null && options.answers !== undefined) {
       yield* Effect.zipRight(checkCode, answerRun(id, options.answers, { by }))
       return handle
@@ -97,7 +104,7 @@ export function resume(
     yield* checkCode
     const result = yield* ledger.commit({ runs: [write], records })
     if (result.ok) return handle
-    if (result.reason === "record") return yield* resume(parts, answerRun, id, options)
+    if (result.reason === "record") return yield* resume(env, answerRun, id, options)
     return yield* new NotResumable({
       runId: id,
       message: `Run ${id} has just been resumed or pruned by somebody else.`,

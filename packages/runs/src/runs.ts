@@ -1,4 +1,4 @@
-import { checkOptions, friendlyName, toMillis } from "@stillrun/core"
+import { checked, checkOptions, friendlyName, toMillis } from "@stillrun/core"
 import { Decisions } from "@stillrun/decision"
 import type { Engine } from "@stillrun/engine"
 import { checkFlow, type FlowRegistry, outsideTransaction } from "@stillrun/flow"
@@ -6,10 +6,10 @@ import type { Ledger } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { cancel } from "./cancel.js"
+import { checkRunId, runsEnv } from "./env.js"
 import { fork } from "./fork.js"
 import { health } from "./health.js"
 import { launchWith } from "./launch.js"
-import { checked, checkRunId, parts as getParts } from "./parts.js"
 import { keepPruning, prune } from "./prune.js"
 import { makeHandle, type RunHandle, result } from "./result.js"
 import { resume } from "./resume.js"
@@ -33,30 +33,30 @@ export const makeRuns = (
   options: RunsOptions,
 ): Effect.Effect<RunsService, never, Ledger | Engine | FlowRegistry | Decisions | Scope.Scope> =>
   Effect.gen(function* () {
-    const parts = yield* getParts
+    const env = yield* runsEnv
     const decisions = yield* Decisions
-    const { ledger, engine, registry } = parts
+    const { ledger, engine, registry } = env
     if (options.retention !== undefined && engine.settings.worker) {
       yield* Effect.forkScoped(Effect.interruptible(keepPruning(ledger, options.retention)))
     }
     const runs: RunsService = {
-      ...(yield* makeView(parts)),
+      ...(yield* makeView(env)),
       launch: (flow, ...[input, options]) =>
-        guarded(launchWith(parts, flow, input, options) as Effect.Effect<RunHandle<never>>),
+        guarded(launchWith(env, flow, input, options) as Effect.Effect<RunHandle<never>>),
       handle(given, id) {
         const flow = typeof given === "string" ? registry.named(given).flow : checkFlow("The flow of handle", given)
-        return makeHandle(parts, flow, { id: checkRunId(parts, id), name: friendlyName(flow.name, id), created: false })
+        return makeHandle(env, flow, { id: checkRunId(env, id), name: friendlyName(flow.name, id), created: false })
       },
-      result: (id, options) => guarded(result(parts, id, options)),
-      signal: (id, sent, payload, options) => guarded(signal(parts, id, sent, payload, options)),
-      cancel: (id, options) => guarded(cancel(parts, id, options)),
+      result: (id, options) => guarded(result(env, id, options)),
+      signal: (id, sent, payload, options) => guarded(signal(env, id, sent, payload, options)),
+      cancel: (id, options) => guarded(cancel(env, id, options)),
       within: (transaction) => within(ledger, runs, transaction),
-      resume: (id, options) => guarded(resume(parts, decisions.answerRun, id, options)),
-      fork: (id, options) => guarded(fork(parts, id, options)),
-      snapshot: (id, options) => guarded(snapshot(parts, id, options)),
-      events: (id, options) => guarded(events(parts, id, options)),
-      list: (filter) => guarded(list(parts, filter)),
-      health: () => health(parts),
+      resume: (id, options) => guarded(resume(env, decisions.answerRun, id, options)),
+      fork: (id, options) => guarded(fork(env, id, options)),
+      snapshot: (id, options) => guarded(snapshot(env, id, options)),
+      events: (id, options) => guarded(events(env, id, options)),
+      list: (filter) => guarded(list(env, filter)),
+      health: () => health(env),
       prune: (options) => guarded(prune(ledger, options)),
       verify: () => guarded(verify(ledger, decisions)),
       drain: (options) =>

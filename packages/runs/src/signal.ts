@@ -1,12 +1,21 @@
 import { createHash } from "node:crypto"
-import { type CommitUnknown, checkName, extend, hasTag, InvalidInput, RunEnded, runNotFound } from "@stillrun/core"
+import {
+  type CommitUnknown,
+  checked,
+  checkName,
+  extend,
+  hasTag,
+  InvalidInput,
+  RunEnded,
+  runNotFound,
+} from "@stillrun/core"
 import { definedOnly, type Entry, unitOf } from "@stillrun/engine"
 import { andThen, checkSignalName, type MaybePromise, richCodec, type Signal, type SignalLike } from "@stillrun/flow"
 import { defineCollection, newEvent } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { checkRunId, type ReadError, type RunsEnv } from "./env.js"
 import { by, checkInput, type Operation } from "./operation.js"
-import { checked, checkRunId, type Parts, type ReadError } from "./parts.js"
 
 /** The `dedupe` keys that a run has had. */
 const DEDUPED = defineCollection("signals", Schema.Null)
@@ -38,7 +47,7 @@ export type SignalError = RunEnded | ReadError | CommitUnknown
 
 /** A checked signal, as it is written to a run. */
 export function signalEntry(
-  parts: Parts,
+  env: RunsEnv,
   runId: string,
   signal: SignalLike,
   payload: unknown,
@@ -48,7 +57,7 @@ export function signalEntry(
     ? (signal as Signal)
     : { name: checkSignalName(signal), codec: richCodec }
   const { by, dedupe } = checkInput(SIGNAL, options)
-  return andThen(codec.encode(payload, `The payload of signal "${name}"`, parts.engine.settings.limits), (value) => {
+  return andThen(codec.encode(payload, `The payload of signal "${name}"`, env.engine.settings.limits), (value) => {
     const event = newEvent("signal_received", definedOnly({ name, value, by }))
     if (dedupe === undefined) return { events: [event] }
     const key = createHash("sha256").update(`${runId}\x1f${dedupe}`).digest("base64url")
@@ -59,7 +68,7 @@ export function signalEntry(
   })
 }
 
-export function sendSignal({ ledger }: Parts, runId: string, entry: Entry): Effect.Effect<void, SignalError> {
+export function sendSignal({ ledger }: RunsEnv, runId: string, entry: Entry): Effect.Effect<void, SignalError> {
   return Effect.flatMap(ledger.commit(unitOf(runId, { ended: false }, extend(entry, { wake: true }))), (result) => {
     if (result.ok || result.reason === "record") return Effect.void
     if (result.reason === "missing") return runNotFound(runId)
@@ -74,13 +83,13 @@ export function sendSignal({ ledger }: Parts, runId: string, entry: Entry): Effe
 }
 
 export const signal = (
-  parts: Parts,
+  env: RunsEnv,
   id: string,
   sent: SignalLike,
   payload?: unknown,
   options?: SignalOptions,
 ): Effect.Effect<void, SignalError> =>
   Effect.flatMap(
-    checked(() => signalEntry(parts, checkRunId(parts, id), sent, payload, options)),
-    (entry) => sendSignal(parts, id, entry),
+    checked(() => signalEntry(env, checkRunId(env, id), sent, payload, options)),
+    (entry) => sendSignal(env, id, entry),
   )

@@ -1,8 +1,14 @@
 import type { RunStatus } from "@stillrun/core"
-import type { Unit, UnitResult } from "@stillrun/ledger"
-import { type Changes, type RunHead, recordId, splitAtDrops } from "./changes.js"
+import {
+  type Changes,
+  planCommit,
+  type RunHead,
+  recordId,
+  splitAtDrops,
+  type Unit,
+  type UnitResult,
+} from "@stillrun/ledger"
 import { oneOf, type Program, readTime, type SqlDialect } from "./dialect.js"
-import { planCommit } from "./plan.js"
 import { numberOrNull } from "./run-columns.js"
 import { LAST_SEQ } from "./schema.js"
 import { rowWriter } from "./write-rows.js"

@@ -1,5 +1,4 @@
-import type { Unit, UnitResult } from "@stillrun/ledger"
-import type { Changes } from "./changes.js"
+import type { Changes, Unit, UnitResult } from "@stillrun/ledger"
 
 /** One SQL statement, with `?` for each parameter. */
 export type Statement = readonly [sql: string, params: ReadonlyArray<unknown>]

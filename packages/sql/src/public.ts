@@ -1,5 +1,4 @@
 // What users import. Sibling packages import index.ts.
-export { type Changes, type Locked, recordId, splitAtDrops } from "./changes.js"
+export { type Changes, type Locked, planCommit, recordId, splitAtDrops } from "@stillrun/ledger"
 export type { FaultKind, Program, Rows, SqlDialect, Statement } from "./dialect.js"
 export { makeSqlStore, type SqlStoreOptions } from "./open.js"
-export { planCommit } from "./plan.js"

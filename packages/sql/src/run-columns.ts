@@ -1,6 +1,5 @@
 import { extend, type RunStatus } from "@stillrun/core"
-import type { RunRow } from "@stillrun/ledger"
-import type { RunChange } from "./changes.js"
+import type { RunChange, RunRow } from "@stillrun/ledger"
 
 /** The columns of `runs` that hold a `RunRow`, in the order that `decodeRun` and `encodeRun` use. */
 export const RUN_COLUMNS =

@@ -1,4 +1,4 @@
-import type { Changes, RunChange } from "./changes.js"
+import type { Changes, RunChange } from "@stillrun/ledger"
 import type { Program, SqlDialect, Statement } from "./dialect.js"
 import { CHANGING_COLUMNS, encodeRun, encodeUpdate, RUN_COLUMNS } from "./run-columns.js"
 

@@ -2,7 +2,7 @@
 import type { Hint } from "@stillrun/broker"
 import { extend } from "@stillrun/core"
 import { type AnyFlow, handlerName, type RegistryChange } from "@stillrun/flow"
-import { type RunChange, type RunRow, realSleep } from "@stillrun/ledger"
+import { type CommittedWrite, type RunRow, realSleep } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { EngineEnv } from "../env.js"
@@ -180,7 +180,7 @@ export class Worker {
     })
   }
 
-  private committed({ runId, events, write, wake }: RunChange): void {
+  private committed({ runId, events, write, wake }: CommittedWrite): void {
     const { holdings } = this
     const pass = holdings.passes.get(runId)
     const last = events.at(-1)

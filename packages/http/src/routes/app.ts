@@ -1,10 +1,7 @@
 import * as HttpApiBuilder from "@effect/platform/HttpApiBuilder"
-import type { StandardJSONSchemaV1 } from "@standard-schema/spec"
-import { type AnyFlow, FlowRegistry } from "@stillrun/flow"
+import { type AnyFlow, FlowRegistry, jsonSchemaOf } from "@stillrun/flow"
 import { Triggers } from "@stillrun/triggers"
 import * as Effect from "effect/Effect"
-import * as JSONSchema from "effect/JSONSchema"
-import * as Schema from "effect/Schema"
 import { api } from "../api/api.js"
 import { type Call, closed } from "../call.js"
 import { Refusal } from "../problem.js"
@@ -19,12 +16,9 @@ export function flowsFor(call: Call): Array<AnyFlow> {
 }
 
 function inputSchemaOf({ input: { schema } }: AnyFlow): unknown {
-  if (schema === undefined) return undefined
   try {
-    if (Schema.isSchema(schema)) return JSONSchema.make(schema)
-    return (schema as unknown as StandardJSONSchemaV1)["~standard"].jsonSchema.input({ target: "draft-07" })
+    return schema && jsonSchemaOf(schema)
   } catch {
-    // Not every library gives a JSON Schema, and not every type has one.
     return undefined
   }
 }

@@ -4,7 +4,7 @@ import "@stillrun/core/prelude"
 import { Client } from "@modelcontextprotocol/sdk/client/index.js"
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js"
 import { type CallToolResult, ElicitRequestSchema, type Tool as McpTool } from "@modelcontextprotocol/sdk/types.js"
-import { describeError } from "@stillrun/core"
+import { describeError, mayBeSecret, redact } from "@stillrun/core"
 import { fromElicitation, toElicitationResult } from "@stillrun/decision"
 import * as Effect from "effect/Effect"
 import { inside } from "../tools/dispatch.js"
@@ -106,7 +106,7 @@ function contentOf({ content = [], structuredContent, isError }: CallToolResult)
 export class McpSession implements ToolSession {
   private readonly connections: ReadonlyArray<Connection>
   private readonly turns: Effect.Semaphore
-  /** The server's own `env` and `headers` are credentials too. Short values, such as `1`, would match by chance. */
+  /** The server's own `env` and `headers` are credentials too. */
   private readonly secrets: ReadonlyArray<string>
   private closed = false
 
@@ -116,7 +116,7 @@ export class McpSession implements ToolSession {
     this.secrets = Object.entries({ ...settings.env, ...settings.headers })
       .filter(([name]) => /auth|cookie|password|secret|token|key/i.test(name))
       .map(([, value]) => String(value).replace(/^(Bearer|Basic) /i, ""))
-      .filter((value) => value.length >= 8)
+      .filter(mayBeSecret)
   }
 
   /** A connection may have gone stale while it was idle, which says nothing about the server. */
@@ -150,7 +150,7 @@ export class McpSession implements ToolSession {
   private async on<A>(connection: Connection, request: (client: Client) => Promise<A>): Promise<A> {
     if (this.closed) throw new Error("Its app has closed.")
     return connection.use(request).catch((error: Error) => {
-      throw new Error(this.secrets.reduce((text, secret) => text.replaceAll(secret, "[redacted]"), error.message))
+      throw new Error(redact(error.message, this.secrets))
     })
   }
 

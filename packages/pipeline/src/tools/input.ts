@@ -1,8 +1,7 @@
 // A tool's input schema, in any of its three kinds.
 import { didYouMean, encodeValue, InvalidInput, isPlainObject, type JsonObject } from "@stillrun/core"
-import { codecOf, type MaybePromise } from "@stillrun/flow"
+import { codecOf, jsonSchemaOf, type MaybePromise } from "@stillrun/flow"
 import type { ErrorObject, ValidateFunction } from "ajv"
-import * as Schema from "effect/Schema"
 
 /** Checks a tool's input, and describes it to a model. */
 export interface InputSchema {
@@ -63,16 +62,6 @@ function fromJsonSchema(schema: JsonObject): InputSchema {
   }
 }
 
-/** The part of Standard JSON Schema that describes an input. */
-interface Describing {
-  readonly "~standard": { readonly jsonSchema?: { input(options: { target: string }): unknown } }
-}
-
-async function convert(schema: unknown): Promise<unknown> {
-  if (Schema.isSchema(schema)) return (await import("effect/JSONSchema")).make(schema)
-  return (schema as Describing)["~standard"].jsonSchema?.input({ target: "draft-2020-12" })
-}
-
 /** It throws `InvalidInput`, starting with `what`, if `schema` is none. */
 export function inputSchemaOf(what: string, schema: unknown): InputSchema {
   if (schema === undefined) return { check: (input) => input, toJsonSchema: async () => ANY_OBJECT }
@@ -81,6 +70,9 @@ export function inputSchemaOf(what: string, schema: unknown): InputSchema {
   return {
     check: (input, what) => codec.decode(encodeValue(input, what), what),
     // JSON Schema cannot express every schema, and a description is only a help.
-    toJsonSchema: async () => ((await convert(schema).catch(() => undefined)) as JsonObject) ?? ANY_OBJECT,
+    toJsonSchema: () =>
+      Promise.resolve()
+        .then(() => jsonSchemaOf(schema, "draft-2020-12"))
+        .catch(() => ANY_OBJECT),
   }
 }

@@ -1,7 +1,7 @@
 // Calls from outside any run: agents, HTTP callers and the host.
 import { checkOptions, ulid } from "@stillrun/core"
 import * as Effect from "effect/Effect"
-import { checked } from "../attempt.js"
+import { checkGiven } from "../attempt.js"
 import { placeOf } from "../instances.js"
 import { digestOf, recordsOf } from "../records.js"
 import { sumReports } from "../reports.js"
@@ -26,7 +26,7 @@ export function outsideMethods(workshop: Workshop): Omit<ToolRegistryService, "r
       Effect.suspend(() => {
         const [ending, reports] = [new AbortController(), [] as Call["reports"]]
         const content = Effect.gen(function* () {
-          const signal = yield* checked(() => {
+          const signal = yield* checkGiven(() => {
             checkOptions("runTool", context, ["instance", "owner", "by", "signal", "idempotencyKey"])
             context.signal?.throwIfAborted()
             return AbortSignal.any([ending.signal, ...(context.signal ? [context.signal] : [])])

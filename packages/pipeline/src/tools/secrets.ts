@@ -1,6 +1,5 @@
-import { isPlainObject } from "@stillrun/core"
+import { isPlainObject, REDACTED, redact } from "@stillrun/core"
 
-const REDACTED = "[redacted]"
 /** How much of a credential's start is taken for the credential. */
 const TELLING_LENGTH = 12
 
@@ -49,7 +48,7 @@ export class Secrets {
   }
 
   private cut(text: string): string {
-    const rest = this.known.reduce((left, secret) => left.replaceAll(secret, REDACTED), text)
+    const rest = redact(text, this.known)
     return this.outer?.cut(rest) ?? rest
   }
 

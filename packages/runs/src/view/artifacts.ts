@@ -1,9 +1,9 @@
-import { checkInteger, checkName, decodeValue, quote } from "@stillrun/core"
+import { checked, checkInteger, checkName, decodeValue, quote } from "@stillrun/core"
 import { ARTIFACTS, artifactPrefix } from "@stillrun/engine"
 import type { RecordQuery, StoredRecord } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
+import { findRow, type ReadError, type RunsEnv } from "../env.js"
 import { ArtifactNotFound } from "../errors.js"
-import { checked, findRow, type Parts, type ReadError } from "../parts.js"
 
 /** One version of a node's artifact. Versions count from 1, and never change. */
 export interface ArtifactVersion {
@@ -21,31 +21,31 @@ const versionOf = ({ key, updatedAt }: StoredRecord): ArtifactVersion => ({
   writtenAt: updatedAt,
 })
 
-function index(parts: Parts, id: string, node: string, query: (prefix: string) => RecordQuery) {
+function index(env: RunsEnv, id: string, node: string, query: (prefix: string) => RecordQuery) {
   return Effect.gen(function* () {
-    yield* findRow(parts, id)
+    yield* findRow(env, id)
     const narrowed = yield* checked(() => query(artifactPrefix(id, checkName("A node", node))))
-    return yield* parts.ledger.read(ARTIFACTS.read(parts.ledger.store, narrowed))
+    return yield* env.ledger.read(ARTIFACTS.read(env.ledger.store, narrowed))
   })
 }
 
 /** A node's versions, ascending. It reads no bodies. */
-export const artifacts = (parts: Parts, id: string, node: string): Effect.Effect<Array<ArtifactVersion>, ReadError> =>
+export const artifacts = (env: RunsEnv, id: string, node: string): Effect.Effect<Array<ArtifactVersion>, ReadError> =>
   Effect.map(
-    index(parts, id, node, (prefix) => ({ prefix })),
+    index(env, id, node, (prefix) => ({ prefix })),
     (records) => records.map(versionOf),
   )
 
 /** One version of a node's artifact, by default the newest. */
 export function artifact(
-  parts: Parts,
+  env: RunsEnv,
   id: string,
   node: string,
   version?: number,
 ): Effect.Effect<Artifact, ReadError | ArtifactNotFound> {
-  const { read, store } = parts.ledger
+  const { read, store } = env.ledger
   return Effect.gen(function* () {
-    const [record] = yield* index(parts, id, node, (prefix) =>
+    const [record] = yield* index(env, id, node, (prefix) =>
       version === undefined
         ? { prefix, reverse: true, limit: 1 }
         : { keys: [prefix + String(checkInteger("An artifact's version", version, 0)).padStart(10, "0")] },

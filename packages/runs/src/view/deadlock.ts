@@ -1,7 +1,7 @@
 // A run is stuck if all that it waits for are stuck children, and full keys whose holders are all stuck.
 import { type ExplainContext, isOpenExecution, type SlotTicket, type Snapshot } from "@stillrun/core"
 import * as Effect from "effect/Effect"
-import type { ReadError } from "../parts.js"
+import type { ReadError } from "../env.js"
 
 type Circle = NonNullable<ExplainContext["deadlock"]>
 

@@ -2,7 +2,7 @@ import { type Explanation, explain as explainSnapshot, type RunHeader, type Slot
 import { listDecisions, toolSessionOf } from "@stillrun/decision"
 import { HOLDERS, liveWorkers, queueOf } from "@stillrun/engine"
 import * as Effect from "effect/Effect"
-import type { Parts, ReadError } from "../parts.js"
+import type { ReadError, RunsEnv } from "../env.js"
 import { findDeadlock } from "./deadlock.js"
 import { snapshot } from "./snapshot.js"
 
@@ -10,7 +10,7 @@ const HOLDERS_NAMED = 100
 const HOLDERS_READ = 1000
 
 /** What the run's tools have asked a person. Their calls stay open meanwhile, so only a running run has any. */
-const askedBy = ({ ledger }: Parts, { id, owner, status }: RunHeader) =>
+const askedBy = ({ ledger }: RunsEnv, { id, owner, status }: RunHeader) =>
   status !== "running"
     ? Effect.succeed([])
     : Effect.map(listDecisions(ledger, { run: id, session: toolSessionOf(id), status: "pending", owner }), (pending) =>
@@ -23,8 +23,8 @@ const askedBy = ({ ledger }: Parts, { id, owner, status }: RunHeader) =>
       )
 
 /** Why a run is where it is, with what only the store knows: the time, the live workers and who holds a full key. */
-export function explain(parts: Parts, id: string): Effect.Effect<Explanation, ReadError> {
-  const { ledger } = parts
+export function explain(env: RunsEnv, id: string): Effect.Effect<Explanation, ReadError> {
+  const { ledger } = env
   const byKey = new Map<string, ReadonlyArray<string>>()
   /** A run's id for each slot that it holds. */
   const holdersOf = (slot: SlotTicket) =>
@@ -40,7 +40,7 @@ export function explain(parts: Parts, id: string): Effect.Effect<Explanation, Re
       return byKey.get(slot.key) ?? []
     })
   return Effect.gen(function* () {
-    const current = yield* snapshot(parts, id)
+    const current = yield* snapshot(env, id)
     if (current.run.ended) return explainSnapshot(current)
     const holders: Record<string, ReadonlyArray<string>> = {}
     for (const slot of current.slots) {
@@ -48,15 +48,15 @@ export function explain(parts: Parts, id: string): Effect.Effect<Explanation, Re
       holders[slot.ticket] = [...new Set(yield* holdersOf(slot))].slice(0, HOLDERS_NAMED)
     }
     const deadlock = yield* findDeadlock(current, {
-      snapshot: (other) => Effect.catchTag(snapshot(parts, other), "RunNotFound", () => Effect.succeed(undefined)),
+      snapshot: (other) => Effect.catchTag(snapshot(env, other), "RunNotFound", () => Effect.succeed(undefined)),
       holders: holdersOf,
     })
     const stored = yield* ledger.read(liveWorkers(ledger))
     // This process knows its own flows sooner than its next heartbeat tells them.
-    const { workerId, draining } = parts.engine.state()
+    const { workerId, draining } = env.engine.state()
     const own =
-      workerId === undefined || draining ? [] : [{ id: workerId, flows: parts.registry.list().map(({ flow }) => flow) }]
-    const asked = yield* askedBy(parts, current.run)
+      workerId === undefined || draining ? [] : [{ id: workerId, flows: env.registry.list().map(({ flow }) => flow) }]
+    const asked = yield* askedBy(env, current.run)
     return explainSnapshot(current, { now: ledger.now(), workers: [...own, ...stored], holders, asked, deadlock })
   })
 }

@@ -1,12 +1,12 @@
-import { checkName, InvalidInput, quote, type RunHeader, RunNotFound } from "@stillrun/core"
+import { checked, checkName, InvalidInput, quote, type RunHeader, RunNotFound } from "@stillrun/core"
 import * as Effect from "effect/Effect"
-import { checked, type Parts, type ReadError } from "../parts.js"
+import type { ReadError, RunsEnv } from "../env.js"
 import { headerOf } from "./list.js"
 
 const CANDIDATES = 6
 
 /** The run with this id, else the only one whose id or friendly name starts with this. */
-export function find({ ledger, engine }: Parts, text: string): Effect.Effect<RunHeader, ReadError> {
+export function find({ ledger, engine }: RunsEnv, text: string): Effect.Effect<RunHeader, ReadError> {
   const { read, store } = ledger
   return Effect.gen(function* () {
     yield* checked(() => checkName("A run's id or name", text))

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto"
 import {
+  checked,
   checkName,
   InvalidInput,
   isEnded,
@@ -13,8 +14,8 @@ import { definedOnly, nodeLabel, tagLabels } from "@stillrun/engine"
 import { checkTags } from "@stillrun/flow"
 import type { RunQuery, RunRow } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
+import type { BadInput, RunsEnv } from "../env.js"
 import { checkInput, type Operation } from "../operation.js"
-import { type BadInput, checked, type Parts } from "../parts.js"
 
 /** Which runs to list. All that is given must match. */
 export interface ListFilter {
@@ -120,7 +121,7 @@ export function headerOf(row: RunRow, active: boolean): RunHeader {
 }
 
 export function list(
-  { ledger, engine }: Parts,
+  { ledger, engine }: RunsEnv,
   filter: ListFilter = {},
 ): Effect.Effect<RunList, BadInput | StoreUnavailable> {
   return Effect.gen(function* () {

@@ -1,5 +1,6 @@
 import { textFrom } from "@stillrun/broker"
 import {
+  checked,
   checkInteger,
   checkName,
   checkOptions,
@@ -14,8 +15,8 @@ import { outsideTransaction } from "@stillrun/flow"
 import type { LogChunk } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
+import { findRow, type ReadError, type RunsEnv } from "../env.js"
 import { checkInput, type Operation } from "../operation.js"
-import { checked, findRow, type Parts, type ReadError } from "../parts.js"
 import { checkSignal, type Following, nextTurn, pulled } from "./reading.js"
 import { snapshot } from "./snapshot.js"
 
@@ -83,8 +84,8 @@ function within(chunks: ReadonlyArray<Piece>, from: number, to: number): Array<P
   })
 }
 
-function tagOf(parts: Parts, id: string, execution: string): Effect.Effect<string, ReadError> {
-  return Effect.flatMap(snapshot(parts, id), ({ executions }) => {
+function tagOf(env: RunsEnv, id: string, execution: string): Effect.Effect<string, ReadError> {
+  return Effect.flatMap(snapshot(env, id), ({ executions }) => {
     const row = executions.findLast(({ executionId, name }) => executionId === execution || name === execution)
     if (row) return Effect.succeed(logTag(executionRef(row), row.generation))
     const hint = didYouMean(execution, new Set(executions.slice(-1000).map(({ name }) => name)))
@@ -108,16 +109,16 @@ function lastLines(
 }
 
 /** The stored log of a run, or a part of it. */
-export function logs(parts: Parts, id: string, options: LogOptions = {}): Effect.Effect<RunLogText, ReadError> {
-  const { read, store } = parts.ledger
+export function logs(env: RunsEnv, id: string, options: LogOptions = {}): Effect.Effect<RunLogText, ReadError> {
+  const { read, store } = env.ledger
   return Effect.gen(function* () {
     const { from = 0, execution, tail } = yield* checked(() => checkInput(LOGS, options))
-    const tag = execution === undefined ? undefined : yield* tagOf(parts, id, execution)
+    const tag = execution === undefined ? undefined : yield* tagOf(env, id, execution)
     const query = { runId: id, tag, from }
     // A chunk holds at least one line, so one more than `tail` is enough to see that there are others.
     const newest =
       tail === undefined ? undefined : yield* read(store.readLogs({ ...query, reverse: true, limit: tail + 1 }))
-    const { logBytes: total } = yield* findRow(parts, id)
+    const { logBytes: total } = yield* findRow(env, id)
     let [pieces, truncated]: [Array<Piece>, boolean] = [[], false]
     if (newest) ({ pieces, cut: truncated } = lastLines(within(newest.toReversed(), from, total), tail ?? 0))
     for (let next = from; newest === undefined && next < total; yield* nextTurn) {
@@ -137,11 +138,11 @@ export function logs(parts: Parts, id: string, options: LogOptions = {}): Effect
 
 /** The log so far and then as it grows, until the run has ended. */
 export function followLogs(
-  parts: Following,
+  env: Following,
   id: string,
   options: FollowLogsOptions = {},
 ): Stream.Stream<LogUpdate, ReadError> {
-  const { ledger, watch } = parts
+  const { ledger, watch } = env
   const updates = Effect.gen(function* () {
     yield* outsideTransaction
     let next = yield* checked(() => {
@@ -172,7 +173,7 @@ export function followLogs(
         }
         if (follower.stale || next < (ring?.total ?? 0)) {
           follower.stale = false
-          const { logBytes: total, status } = yield* findRow(parts, id)
+          const { logBytes: total, status } = yield* findRow(env, id)
           if (next < total) {
             const chunks = yield* ledger.read(ledger.store.readLogs({ runId: id, from: next, limit: PAGE }))
             follower.poke(true)

@@ -4,11 +4,11 @@ import * as Chunk from "effect/Chunk"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
-import type { Parts } from "../parts.js"
+import type { RunsEnv } from "../env.js"
 import type { Watch } from "./watch.js"
 
 /** The services of a reader that follows a run. */
-export interface Following extends Parts {
+export interface Following extends RunsEnv {
   readonly watch: Watch
 }
 

@@ -1,7 +1,7 @@
-import { buildSnapshot, emptySnapshot, type RunEvent, type Snapshot } from "@stillrun/core"
+import { buildSnapshot, checked, emptySnapshot, type RunEvent, type Snapshot } from "@stillrun/core"
 import * as Effect from "effect/Effect"
+import { findRow, type ReadError, type RunsEnv } from "../env.js"
 import { checkInput, type Operation } from "../operation.js"
-import { checked, findRow, type Parts, type ReadError } from "../parts.js"
 import { nextTurn } from "./reading.js"
 
 const PAGE = 2000
@@ -33,11 +33,11 @@ export const EVENTS: Operation<EventsOptions> = {
   },
 }
 
-export function snapshot(parts: Parts, id: string, options: SnapshotOptions = {}): Effect.Effect<Snapshot, ReadError> {
-  const { ledger, engine } = parts
+export function snapshot(env: RunsEnv, id: string, options: SnapshotOptions = {}): Effect.Effect<Snapshot, ReadError> {
+  const { ledger, engine } = env
   return Effect.gen(function* () {
     const { at } = yield* checked(() => checkInput(SNAPSHOT, options))
-    yield* findRow(parts, id)
+    yield* findRow(env, id)
     const to = at === undefined ? undefined : at + 1
     let built = emptySnapshot
     // Folding page by page keeps streamed output, which can be most of a run, out of memory.
@@ -54,14 +54,14 @@ export function snapshot(parts: Parts, id: string, options: SnapshotOptions = {}
 }
 
 export function events(
-  parts: Parts,
+  env: RunsEnv,
   id: string,
   options: EventsOptions = {},
 ): Effect.Effect<Array<RunEvent>, ReadError> {
-  const { ledger, engine } = parts
+  const { ledger, engine } = env
   return Effect.gen(function* () {
     const range = yield* checked(() => checkInput(EVENTS, options))
-    yield* findRow(parts, id)
+    yield* findRow(env, id)
     return [
       ...(yield* ledger.read(
         ledger.store.readStream({ runId: id, ...range, limit: engine.settings.limits.eventsPerPage }),

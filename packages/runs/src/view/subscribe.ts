@@ -1,8 +1,8 @@
-import { checkInteger, checkOptions, InvalidInput, isEnded, quote, type RunEvent } from "@stillrun/core"
+import { checked, checkInteger, checkOptions, InvalidInput, isEnded, quote, type RunEvent } from "@stillrun/core"
 import { outsideTransaction } from "@stillrun/flow"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
-import { checked, findRow, type ReadError } from "../parts.js"
+import { findRow, type ReadError } from "../env.js"
 import { checkSignal, type Following, pulled } from "./reading.js"
 
 /** Options of `subscribe`. */
@@ -39,11 +39,11 @@ function check(options: SubscribeOptions): void {
  * whatever the broker dropped or another process wrote is read from there. So a stalled reader holds up nobody.
  */
 export function subscribe(
-  parts: Following,
+  env: Following,
   id: string,
   options: SubscribeOptions = {},
 ): Stream.Stream<RunEvent, ReadError> {
-  const { ledger, watch } = parts
+  const { ledger, watch } = env
   const events = Effect.gen(function* () {
     yield* outsideTransaction
     yield* checked(() => check(options))
@@ -70,7 +70,7 @@ export function subscribe(
         let batch = takeLive()
         if (batch.length === 0 && follower.stale) {
           follower.stale = false
-          const row = yield* findRow(parts, id)
+          const row = yield* findRow(env, id)
           if (row.lastSeq < next && isEnded(row.status)) break
           if (row.lastSeq >= next) {
             batch = yield* ledger.read(ledger.store.readStream({ runId: id, from: next, limit }))

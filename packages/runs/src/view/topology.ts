@@ -1,13 +1,13 @@
 import { graphOf, type Topology } from "@stillrun/core"
 import * as Effect from "effect/Effect"
-import type { Parts, ReadError } from "../parts.js"
+import type { ReadError, RunsEnv } from "../env.js"
 import { snapshot } from "./snapshot.js"
 
 /** The graph that a pipeline has from its definition, or else the order in which the run's steps ran. */
-export function topology(parts: Parts, id: string): Effect.Effect<Topology, ReadError> {
-  return Effect.flatMap(snapshot(parts, id), (current) => {
+export function topology(env: RunsEnv, id: string): Effect.Effect<Topology, ReadError> {
+  return Effect.flatMap(snapshot(env, id), (current) => {
     const { flow: name, version, flowHash } = current.run
-    const flow = parts.registry.get(name, version)?.flow
+    const flow = env.registry.get(name, version)?.flow
     const staleHash = flow !== undefined && flow.hash !== flowHash
     return flow?.interprets?.topology(id) ?? Effect.succeed({ name, ...graphOf(current), staleHash })
   })

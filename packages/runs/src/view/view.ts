@@ -3,8 +3,8 @@ import { outsideTransaction } from "@stillrun/flow"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type * as Stream from "effect/Stream"
+import type { ReadError, RunsEnv } from "../env.js"
 import type { ArtifactNotFound } from "../errors.js"
-import type { Parts, ReadError } from "../parts.js"
 import { type Artifact, type ArtifactVersion, artifact, artifacts } from "./artifacts.js"
 import { explain } from "./explain.js"
 import { find } from "./find.js"
@@ -42,22 +42,22 @@ export interface RunView {
   flows(): Effect.Effect<Array<FlowInfo>>
 }
 
-export const makeView = (parts: Parts): Effect.Effect<RunView, never, Scope.Scope> =>
-  Effect.map(Watch.make(parts.ledger), (watch) => {
+export const makeView = (env: RunsEnv): Effect.Effect<RunView, never, Scope.Scope> =>
+  Effect.map(Watch.make(env.ledger), (watch) => {
     const guarded = <A, E>(read: Effect.Effect<A, E>) => Effect.zipRight(outsideTransaction, read)
-    const following = { ...parts, watch }
+    const following = { ...env, watch }
     return {
-      find: (text) => guarded(find(parts, text)),
-      explain: (id) => guarded(explain(parts, id)),
+      find: (text) => guarded(find(env, text)),
+      explain: (id) => guarded(explain(env, id)),
       subscribe: (id, options) => subscribe(following, id, options),
-      logs: (id, options) => guarded(logs(parts, id, options)),
+      logs: (id, options) => guarded(logs(env, id, options)),
       followLogs: (id, options) => followLogs(following, id, options),
-      artifacts: (id, node) => guarded(artifacts(parts, id, node)),
-      artifact: (id, node, version) => guarded(artifact(parts, id, node, version)),
-      topology: (id) => guarded(topology(parts, id)),
+      artifacts: (id, node) => guarded(artifacts(env, id, node)),
+      artifact: (id, node, version) => guarded(artifact(env, id, node, version)),
+      topology: (id) => guarded(topology(env, id)),
       flows: () =>
         Effect.sync(() =>
-          parts.registry
+          env.registry
             .list()
             .flatMap(({ flow: { name, version, hash, interprets } }) => (interprets ? [] : { name, version, hash })),
         ),

@@ -2,7 +2,7 @@
 // by a slow poll because hints can be lost.
 import { Broker, type BrokerService, LogBuffer } from "@stillrun/broker"
 import { StoreUnavailable } from "@stillrun/core"
-import type { LedgerService, RunChange } from "@stillrun/ledger"
+import type { CommittedWrite, LedgerService } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 
@@ -109,7 +109,7 @@ export class Watch {
     return this.followed.get(runId)?.log
   }
 
-  private committed({ runId, events, write }: RunChange): void {
+  private committed({ runId, events, write }: CommittedWrite): void {
     const run = this.followed.get(runId)
     if (run === undefined) return
     for (const event of events) this.broker.publish(event)

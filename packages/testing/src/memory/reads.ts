@@ -1,16 +1,16 @@
 import type { RunEvent } from "@stillrun/core"
-import type {
-  EventQuery,
-  FoundEvent,
-  LogChunk,
-  LogQuery,
-  RecordQuery,
-  RunPage,
-  RunQuery,
-  StoredRecord,
-  StreamQuery,
+import {
+  type EventQuery,
+  type FoundEvent,
+  type LogChunk,
+  type LogQuery,
+  type RecordQuery,
+  type RunPage,
+  type RunQuery,
+  recordId,
+  type StoredRecord,
+  type StreamQuery,
 } from "@stillrun/ledger"
-import { recordId } from "@stillrun/sql"
 import { copy, type StoredRun, type Tables } from "./tables.js"
 
 const NO_PLACE = { machine: "", project: "", projectLocal: false, checkout: "", branch: "", session: "", task: "" }

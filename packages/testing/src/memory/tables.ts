@@ -1,15 +1,20 @@
 import type { RunEvent } from "@stillrun/core"
-import type {
-  Claim,
-  ClaimRequest,
-  LogChunk,
-  RecordedEvent,
-  RunRow,
-  StoredRecord,
-  Unit,
-  UnitResult,
+import {
+  type Changes,
+  type Claim,
+  type ClaimRequest,
+  type LogChunk,
+  planCommit,
+  type RecordedEvent,
+  type RunChange,
+  type RunHead,
+  type RunRow,
+  recordId,
+  type StoredRecord,
+  splitAtDrops,
+  type Unit,
+  type UnitResult,
 } from "@stillrun/ledger"
-import { type Changes, planCommit, type RunChange, type RunHead, recordId, splitAtDrops } from "@stillrun/sql"
 
 /** Values are kept as JSON text, so that no reader or writer shares an object with the store. */
 type Encoded<A, Key extends keyof A> = Omit<A, Key> & Record<Key, string>

@@ -1,6 +1,7 @@
 // What the planner reads, and the net row changes that it makes of a batch of units.
 import type { RunStatus } from "@stillrun/core"
-import type { LogChunk, NewRun, RecordedEvent, RunPatch, Unit } from "@stillrun/ledger"
+import type { LogChunk, RecordedEvent } from "./rows.js"
+import type { NewRun, RunPatch, Unit } from "./units.js"
 
 /** The part of a run's row that decides what a write does. */
 export interface RunHead {

@@ -1,6 +1,5 @@
 // The meaning of a commit, with no I/O: every store locks the rows that a batch names, plans, and writes the plan.
 import { isEnded } from "@stillrun/core"
-import type { RefusalReason, RunAck, RunPatch, RunWrite, Unit, UnitResult } from "@stillrun/ledger"
 import {
   type Changes,
   type EventRow,
@@ -10,6 +9,7 @@ import {
   type RunHead,
   recordId,
 } from "./changes.js"
+import type { RefusalReason, RunAck, RunPatch, RunWrite, Unit, UnitResult } from "./units.js"
 
 interface Staged {
   readonly write: RunWrite
