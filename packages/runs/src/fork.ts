@@ -12,6 +12,7 @@ import {
   type RunCompensated,
   RunConflict,
   type RunEvent,
+  runNotFound,
   stepKey,
   ulid,
 } from "@stillrun/core"
@@ -111,6 +112,8 @@ export function fork(env: RunsEnv, sourceId: string, options: ForkOptions): Effe
     yield* ledger.read(
       Effect.suspend(() => readEvents(ledger.store, sourceId, events.length, (page) => events.push(...page))),
     )
+    // It may have been pruned since its row was read.
+    if (events.length <= row.lastSeq) return yield* runNotFound(sourceId)
     const { firstSeq } = yield* checked(() => findStart(buildSnapshot(events).executions, options.from, sourceId))
     const history = historyAround(events, firstSeq)
     const endedIt = new Set(((history.end?.payload ?? {}) as EndPayload).reopen?.map(stepKey))

@@ -19,6 +19,8 @@ export interface Pending extends Entry {
    * commit that has seen every event, their versions are its condition.
    */
   readonly dependsOn?: ReadonlyArray<RecordRef> | undefined
+  /** It gives the run up, so it is stored only if nothing has been appended after it. */
+  readonly isLast?: boolean | undefined
   /** The bytes of streamed output or log that it holds. A commit may end after such an entry, and no other. */
   readonly streamed?: number | undefined
   readonly done?: ((stored: boolean) => void) | undefined
@@ -107,7 +109,10 @@ export class Journal implements Source {
     const taken = this.entries.splice(0, nextCommit(this.entries))
     const conditional = taken.some((entry) => entry.valid)
     this.urgent = this.entries.length > 0
-    this.sent = conditional ? taken.filter((entry) => entry.valid?.() ?? true) : taken
+    const last = this.entries.at(-1) ?? taken.at(-1)
+    this.sent = conditional
+      ? taken.filter((entry) => (!entry.isLast || entry === last) && (entry.valid?.() ?? true))
+      : taken
     this.state = this.sent.length > 0 ? "in_flight" : "idle"
     const expect =
       conditional && this.sent.some((entry) => entry.valid && !this.conditions.has(entry))

@@ -178,7 +178,7 @@ export class Pass implements PassView, RunHolder {
       else if (state.handBack === "now") this.handBack("now")
     }
     state.leave()
-    journal.append(extend(entry, { valid: () => latest() === seen, done }))
+    journal.append(extend(entry, { valid: () => latest() === seen, isLast: true, done }))
   }
 
   private shutDown(): void {
