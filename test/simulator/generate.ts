@@ -1,4 +1,4 @@
-import { PRIMITIVES } from "./code/primitives.js"
+import { PRIMITIVES, sinceFormat2 } from "./code/primitives.js"
 import type { Grower, Primitive } from "./code/scene.js"
 import { CALLS, launch } from "./happenings/calls.js"
 import { FAULTS } from "./happenings/faults.js"
@@ -65,6 +65,7 @@ export function storyOf(seed: number): Story {
       holdWhileWaiting: concurrency ? random.pick(true, undefined, undefined) : undefined,
       rateLimit,
       keyed: concurrency || rateLimit ? random.pick(true, undefined) : undefined,
+      onFailure: sinceFormat2(1) ? random.maybe("onFailure", 0.2, () => true) : undefined,
       continues: random.maybe("continues", 0.08, () => random.int(1, 2)),
       parts: [
         ...Array.from({ length: random.int(1, 2) }, () => grow(name, [3, 2][index] ?? 1)),

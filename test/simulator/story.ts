@@ -23,6 +23,7 @@ export interface FlowCode {
   readonly keyed?: boolean | undefined
   readonly holdWhileWaiting?: boolean | undefined
   readonly rateLimit?: Rate | undefined
+  readonly onFailure?: boolean | undefined
   /** How often it continues as new. */
   readonly continues?: number | undefined
   /** Run one after another. */

@@ -19,7 +19,7 @@ const PRESSING: ReadonlyArray<WaitingOn["type"]> = [
 
 const CAUSES_TOLD = 3
 
-function explainEnd({ run, executions, signals }: Snapshot): readonly [string, string] {
+function explainEnd({ run, executions, signals }: Snapshot, context: ExplainContext): readonly [string, string] {
   const because = run.reason ? `: ${oneLine(run.reason)}` : ""
   const unknown = executions.filter((row) => row.outcomeUnknown || row.error?.name === "OutcomeUnknown")
   const check =
@@ -30,7 +30,8 @@ function explainEnd({ run, executions, signals }: Snapshot): readonly [string, s
         )} took effect. `
       : ""
   const compensated =
-    executions.some((row) => row.kind === "compensation" || row.compensatedIn !== undefined) &&
+    (context.undoneInSource ||
+      executions.some((row) => row.kind === "compensation" || row.compensatedIn !== undefined)) &&
     !executions.some((row) => row.compensationOwed)
   const retries = executions.flatMap(({ tookEffect, name }) => (tookEffect ? ["--retry", argument(name)] : []))
   const again = compensated
@@ -143,7 +144,7 @@ export function explain(snapshot: Snapshot, context: ExplainContext = {}): Expla
   const { run } = snapshot
   if (snapshot.lastSeq < 0) return { summary: "The run has not been launched.", waitingOn: [], next: "Launch it." }
   if (run.ended) {
-    const [summary, next] = explainEnd(snapshot)
+    const [summary, next] = explainEnd(snapshot, context)
     return { summary: /[?!]$/.test(summary) ? summary : `${summary}.`, waitingOn: [], next }
   }
   const now = context.now ?? run.updatedAt

@@ -66,6 +66,8 @@ export interface ExplainContext {
   readonly asked?: ReadonlyArray<Extract<WaitingOn, { readonly type: "decision" }>> | undefined
   /** The ids of the runs that hold the key of each slot that the run queues for, by its ticket. */
   readonly holders?: Readonly<Record<string, ReadonlyArray<string>>> | undefined
+  /** Whether the run is a fork whose source has compensated a step that it inherited. */
+  readonly undoneInSource?: boolean | undefined
   /** The circle that the run is in or behind. Each run waits for its child or, with `key`, for a slot that the next holds. */
   readonly deadlock?:
     | ReadonlyArray<{ readonly run: string; readonly waitsFor: string; readonly key?: string }>

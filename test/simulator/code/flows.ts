@@ -60,6 +60,10 @@ export function flowOf(world: World, code: FlowCode): AnyFlow {
     name,
     version,
     concurrency: limit === undefined ? undefined : { limit, key, holdWhileWaiting },
+    ...(code.onFailure && {
+      onFailure: async (ctx: FlowContext, { input }: { input: Input }) =>
+        returning(beginPass(world, ctx.run.runId, input), null),
+    }),
     rateLimit: rateLimit && { ...rateLimit, key },
     ...(code.effect ? { workflow: Object.assign(workflow, text) } : { run: Object.assign(run, text) }),
   })

@@ -14,6 +14,9 @@ export const THROWN = "The flow's own code threw."
 const MILLIS = [0, 10, 100, 500, 2000]
 const QUESTIONS = [{ text: "Why?", kind: "text" }] as const
 
+/** The simulator also plays on the first release, which lacks some primitives. */
+export const sinceFormat2 = (weight: number): number => ("defineType" in stillrun ? weight : 0)
+
 const partsOf = (node: Node) => node.parts ?? []
 const signalOf = ({ name, typed }: Node & { typed?: boolean | undefined }) =>
   typed ? stillrun.defineSignal(name, Schema.Number) : name
@@ -109,6 +112,39 @@ export const PRIMITIVES: Readonly<Record<string, Primitive>> = {
       const input = childInput(flow, scene)
       return input ? stillrun.child(name, flow, input, { id: scene.id, detach: detach as false }) : Effect.void
     },
+  }),
+  emit: primitive({
+    weight: sinceFormat2(0.3),
+    generate: () => ({}),
+    async: async (ctx, { name }, { id }) => ctx.emit(name, id),
+    effect: ({ name }, { id }) => stillrun.emit(name, id),
+  }),
+  unsaved: primitive<Timed>({
+    weight: sinceFormat2(0.4),
+    generate: ({ random }) => ({ millis: random.pick(0, 10) }),
+    async: (ctx, { millis = 0 }, { world }) => ctx.unsaved(() => world.machine.sleep(millis)),
+    effect: () => Effect.void,
+  }),
+  withdrawn: primitive<Timed>({
+    weight: sinceFormat2(0.5),
+    nests: true,
+    generate: ({ random, parts }) => ({ parts: parts(1, 2), millis: random.pick(...MILLIS) }),
+    async async(ctx, node, scene) {
+      const timer = new AbortController()
+      void ctx.sleep(node.name, node.millis ?? 0, { id: scene.id, withdraw: timer.signal })
+      return inOrder(ctx, partsOf(node), scene).finally(() => timer.abort())
+    },
+    effect: (node, scene) =>
+      Effect.suspend(() => {
+        const timer = new AbortController()
+        const waiting = Effect.fork(
+          stillrun.sleep(node.name, node.millis ?? 0, { id: scene.id, withdraw: timer.signal }),
+        )
+        return Effect.ensuring(
+          Effect.zipRight(waiting, inOrderEffect(partsOf(node), scene)),
+          Effect.sync(() => timer.abort()),
+        )
+      }),
   }),
   throw: primitive({
     weight: 0.3,

@@ -25,8 +25,9 @@ export class Releases {
     return this.newest.has(flow)
   }
 
+  /** A flow's failure handler has no code of its own here, and no limits. */
   codeOf(flow: string): FlowCode {
-    return this.newest.get(flow) as FlowCode
+    return this.newest.get(flow) ?? { name: flow, parts: [] }
   }
 
   /** The edits that were made under the flow's runs. */

@@ -1,6 +1,6 @@
 // What has been saved stays, and is what the flow is told.
 import { patchName } from "../code/primitives.js"
-import { ENDS, type Event, placeOf, type Ref } from "../record.js"
+import { ENDS, type Event, placeOf, type Ref, type RunRecord } from "../record.js"
 import { groupBy, type Invariants, ofEachRun, same } from "./invariant.js"
 
 export const OUTCOMES: Invariants = {
@@ -78,6 +78,22 @@ export const OUTCOMES: Invariants = {
     const { end, passes } = run
     if (end?.kind === "run_finished" && !passes.some(({ returned }) => returned?.value === end.payload.output))
       broken("No pass returned its output.")
+  }),
+
+  "each failure launches its handler once": ofEachRun((run, broken, { world, record }) => {
+    const failures = run.all("run_failed").length + run.all("run_needs_human").length
+    const wanted = world.story.flows.some(({ name, onFailure }) => name === run.flow && onFailure) ? failures : 0
+    const isHandler = ({ flow, events }: RunRecord) =>
+      flow.endsWith(":onFailure") && events[0]?.payload.parent === run.id
+    const launched = failures === 0 ? 0 : [...record.runs.values()].filter(isHandler).length
+    if (launched !== wanted) broken(`It failed ${failures} times, and has ${launched} handlers.`)
+  }),
+
+  "a flow's own emit is stored once": ofEachRun((run, broken) => {
+    const emitted = run.all("step_emitted").filter(({ payload }) => payload.node === "")
+    const placeOfEmit = ({ round, payload }: Event) => `${round}:${payload.branch}/${payload.name}#${payload.data}`
+    for (const [place, events] of groupBy(emitted, placeOfEmit))
+      if (events.length > 1) broken(`${place} is there twice.`)
   }),
 
   "a cancel that was stored wins": ofEachRun((run, broken) => {

@@ -1,8 +1,8 @@
 import { type Explanation, explain as explainSnapshot, type RunHeader, type SlotTicket } from "@stillrun/core"
 import { listDecisions, toolSessionOf } from "@stillrun/decision"
-import { HOLDERS, liveWorkers, queueOf } from "@stillrun/engine"
+import { checkInheritance, HOLDERS, liveWorkers, loadHistory, queueOf } from "@stillrun/engine"
 import * as Effect from "effect/Effect"
-import type { ReadError, RunsEnv } from "../env.js"
+import { findRow, type ReadError, type RunsEnv } from "../env.js"
 import { findDeadlock } from "./deadlock.js"
 import { snapshot } from "./snapshot.js"
 
@@ -21,6 +21,15 @@ const askedBy = ({ ledger }: RunsEnv, { id, owner, status }: RunHeader) =>
           ...(expiresAt !== undefined && { until: expiresAt }),
         })),
       )
+
+/** A fork that had ended when its source compensated has no event of it. */
+const isUndoneInSource = (env: RunsEnv, { id, forkedFrom, status }: RunHeader) =>
+  Effect.gen(function* () {
+    if (forkedFrom === undefined || status === "finished") return false
+    const history = yield* env.ledger.read(loadHistory(env.ledger.store, yield* findRow(env, id)))
+    yield* checkInheritance(env.ledger, id, history.steps.origins)
+    return false
+  }).pipe(Effect.catchTag("RunCompensated", () => Effect.succeed(true)))
 
 /** Why a run is where it is, with what only the store knows: the time, the live workers and who holds a full key. */
 export function explain(env: RunsEnv, id: string): Effect.Effect<Explanation, ReadError> {
@@ -41,7 +50,8 @@ export function explain(env: RunsEnv, id: string): Effect.Effect<Explanation, Re
     })
   return Effect.gen(function* () {
     const current = yield* snapshot(env, id)
-    if (current.run.ended) return explainSnapshot(current)
+    if (current.run.ended)
+      return explainSnapshot(current, { undoneInSource: yield* isUndoneInSource(env, current.run) })
     const holders: Record<string, ReadonlyArray<string>> = {}
     for (const slot of current.slots) {
       if (slot.granted || slot.per !== undefined) continue
