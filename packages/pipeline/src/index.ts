@@ -1,6 +1,6 @@
+export { isPipelineFlow } from "./env.js"
 export { type PipelineMethods, pipelineMethods } from "./feature.js"
 export { readPipelineFile } from "./files.js"
 export { installPipelines, type PipelineOptions, pipelinesLayer } from "./layer.js"
-export { isPipelineFlow } from "./env.js"
 export * from "./public.js"
 export { isToolDefinition } from "./tools/toolbox.js"

@@ -1,6 +1,6 @@
+import type { DurationInput } from "@stillrun/core"
 import { checkOptions, type Tags } from "@stillrun/core"
 import type { RunContext, SignalLike } from "@stillrun/flow"
-import type { DurationInput } from "effect/Duration"
 import { by, type Operation } from "./operation.js"
 
 /** Options of `launch`. */

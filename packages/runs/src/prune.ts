@@ -1,3 +1,4 @@
+import type { DurationInput } from "@stillrun/core"
 import { type CommitUnknown, checked, type StoreUnavailable } from "@stillrun/core"
 import { handleDue } from "@stillrun/engine"
 import {
@@ -8,7 +9,6 @@ import {
   realSleep,
   type StoredRecord,
 } from "@stillrun/ledger"
-import type { DurationInput } from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { BadInput } from "./env.js"

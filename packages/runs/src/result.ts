@@ -1,3 +1,4 @@
+import type { DurationInput } from "@stillrun/core"
 import {
   checked,
   checkOptions,
@@ -13,7 +14,6 @@ import {
 import { type EndPayload, withLiveData } from "@stillrun/engine"
 import { type AnyFlow, richCodec } from "@stillrun/flow"
 import { realSleep } from "@stillrun/ledger"
-import type { DurationInput } from "effect/Duration"
 import * as Effect from "effect/Effect"
 import { findRow, type ReadError, type RunsEnv } from "./env.js"
 

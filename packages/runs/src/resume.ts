@@ -1,3 +1,4 @@
+import type { DurationInput } from "@stillrun/core"
 import {
   type CommitUnknown,
   checked,
@@ -9,7 +10,6 @@ import {
 import type { DecisionsService } from "@stillrun/decision"
 import { checkInheritance, definedOnly, endingToFinish, loadHistory, resumeWrite, stepsToRetry } from "@stillrun/engine"
 import type { RunRow } from "@stillrun/ledger"
-import type { DurationInput } from "effect/Duration"
 import * as Effect from "effect/Effect"
 import { findRow, type ReadError, type RunsEnv } from "./env.js"
 import { refuseIfDraining } from "./launch.js"

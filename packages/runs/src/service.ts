@@ -1,6 +1,5 @@
-import type { CommitUnknown, RunEvent, Snapshot, StoreUnavailable } from "@stillrun/core"
+import type { CommitUnknown, DurationInput, RunEvent, Snapshot, StoreUnavailable } from "@stillrun/core"
 import type { Flow, Signal } from "@stillrun/flow"
-import type { DurationInput } from "effect/Duration"
 import type * as Effect from "effect/Effect"
 import type { CancelOptions } from "./cancel.js"
 import type { BadInput, ReadError } from "./env.js"
