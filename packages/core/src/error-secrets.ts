@@ -1,9 +1,8 @@
 // HTTP clients hang the whole request, credentials included, on their errors, and servers repeat what they were sent.
-const HIDDEN = "[redacted]"
+import { mayBeSecret, REDACTED, redact } from "./redact.js"
+
 const SECRET_KEY = /authorization|cookie|password|passwd|secret|token$|api.?key/i
 const SECRET_PARAMETER = new RegExp(`${SECRET_KEY.source}|^(key|sig)$|signature|credential`, "i")
-/** A shorter value would turn up in ordinary words. */
-const SHORTEST_SECRET = 8
 
 type Fields = Readonly<Record<string, unknown>> | undefined
 
@@ -17,7 +16,7 @@ export class ErrorRedactor {
         const entries = holder instanceof Headers ? [...holder] : Object.entries(Object(holder))
         for (const [key, value] of entries) {
           const secret = typeof value === "string" && SECRET_KEY.test(key) ? value.split(" ").at(-1) : undefined
-          if (secret && secret.length >= SHORTEST_SECRET) this.known.add(secret)
+          if (secret && mayBeSecret(secret)) this.known.add(secret)
         }
       }
     }
@@ -25,18 +24,16 @@ export class ErrorRedactor {
 
   /** The text without those, and without the credentials of any URL in it. */
   text(given: string): string {
-    let text = given
-    for (const secret of this.known) text = text.replaceAll(secret, HIDDEN)
-    return text
-      .replace(/(:\/\/[^\s/@:]{0,256}:)[^\s/@]{1,1024}@/g, `$1${HIDDEN}@`)
+    return redact(given, [...this.known])
+      .replace(/(:\/\/[^\s/@:]{0,256}:)[^\s/@]{1,1024}@/g, `$1${REDACTED}@`)
       .replace(/([?&])([\w.-]{1,64})=[^\s&"'#]+/g, (whole, mark, name) =>
-        SECRET_PARAMETER.test(name) ? `${mark}${name}=${HIDDEN}` : whole,
+        SECRET_PARAMETER.test(name) ? `${mark}${name}=${REDACTED}` : whole,
       )
   }
 
   /** For `JSON.stringify`. */
   readonly replacer = (key: string, value: unknown): unknown => {
-    if (SECRET_KEY.test(key) && (typeof value === "string" || Array.isArray(value))) return HIDDEN
+    if (SECRET_KEY.test(key) && (typeof value === "string" || Array.isArray(value))) return REDACTED
     return typeof value === "string" ? this.text(value) : value
   }
 }
