@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs"
+import { dirname, join } from "node:path/posix"
 import { expect, it } from "vitest"
 import { packageNames, sourcesOf } from "../scripts/transpile.mjs"
 
@@ -40,6 +41,23 @@ it("has every import point down the layers", () => {
   const siblings = imports.filter(({ target }) => target.startsWith("@stillrun/"))
   expect(siblings.length).toBeGreaterThan(100)
   expect(siblings.filter(({ name, target }) => ORDER.indexOf(target.split("/")[1]) >= ORDER.indexOf(name))).toEqual([])
+})
+
+it("has no circle of imports between files, with types and lazy imports counted", () => {
+  const targetsOf = (from: string): Array<string> =>
+    imports
+      .filter(({ file, target }) => file === from && target[0] === ".")
+      .map(({ target }) => join(dirname(from), target))
+  const [seen, circles] = [new Set<string>(), [] as Array<string>]
+  const visit = (file: string, path: Array<string>) => {
+    if (path.includes(file)) circles.push([...path.slice(path.indexOf(file)), file].join(" > "))
+    if (seen.has(file)) return
+    seen.add(file)
+    for (const target of targetsOf(file)) visit(target, [...path, file])
+  }
+  for (const { file } of imports) visit(file, [])
+  expect(targetsOf("runs/cancel.js")).toContain("runs/env.js")
+  expect(circles).toEqual([])
 })
 
 it("keeps core free of Node, barrels out of the library, and @effect/workflow in one folder", () => {

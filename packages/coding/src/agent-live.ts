@@ -3,12 +3,11 @@ import * as NodeFileSystem from "@effect/platform-node/NodeFileSystem"
 import { type JsonObject, toMillis } from "@stillrun/core"
 import { describeEnding, lastLines, runProcess, scratchFolder } from "@stillrun/stage"
 import * as Effect from "effect/Effect"
-import * as Layer from "effect/Layer"
 import type { AgentAdapter } from "./adapters/adapter.js"
 import { lastJsonObject } from "./adapters/custom.js"
 import { currentAgent, findAdapter } from "./adapters/registry.js"
-import { Agent, type AgentOptions, type AgentRequest, type AgentService, sessionIdFor } from "./agent.js"
 import { answerSchemaOf, checkAnswer } from "./agent-answer.js"
+import { type AgentOptions, type AgentRequest, type AgentService, sessionIdFor } from "./agent-service.js"
 import { type Session, sessionFile } from "./agent-sessions.js"
 import { Transcript } from "./agent-turn.js"
 import { AgentError } from "./errors.js"
@@ -129,5 +128,5 @@ const make = (options: AgentOptions) =>
   })
 
 /** See `Agent.layer`. */
-export const agentLayer = (options: AgentOptions): Layer.Layer<Agent, never, Repo | Usage> =>
-  Layer.provide(Layer.effect(Agent, make(options)), NodeFileSystem.layer)
+export const makeAgent = (options: AgentOptions): Effect.Effect<AgentService, never, Repo | Usage> =>
+  Effect.provide(make(options), NodeFileSystem.layer)

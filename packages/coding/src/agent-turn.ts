@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import { type AgentAdapter, type AgentEvent, parseObject } from "./adapters/adapter.js"
 import type { Session, SessionFile } from "./agent-sessions.js"
 import { report } from "./report.js"
-import type { UsageService } from "./usage.js"
+import type { UsageService } from "./usage-service.js"
 
 const MAX_EVENT_TEXT = 16_000
 const MAX_KEPT = 1_000_000

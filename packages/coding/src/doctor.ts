@@ -5,7 +5,8 @@ import * as Option from "effect/Option"
 import { GitHubError } from "./errors.js"
 import { Git } from "./git.js"
 import { GitHub } from "./github.js"
-import { agentOf, Repo } from "./repo.js"
+import { Repo } from "./repo.js"
+import { agentOf } from "./repo-service.js"
 import { Usage } from "./usage.js"
 
 /** One thing that a coding project needs. */

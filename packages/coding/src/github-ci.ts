@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { GitHubError } from "./errors.js"
-import type { CiState } from "./github.js"
 import type { GitHubHttp } from "./github-http.js"
+import type { CiState } from "./github-service.js"
 import { CheckRunsReply, RuleReply, readReply, StatusesReply } from "./github-shapes.js"
 
 interface Result {

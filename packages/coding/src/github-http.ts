@@ -6,7 +6,7 @@ import * as Config from "effect/Config"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import { GitHubError } from "./errors.js"
-import type { GitHubOptions } from "./github.js"
+import type { GitHubOptions } from "./github-service.js"
 
 const RETRY_DELAYS = [1000, 2000]
 const MAX_LIMIT_WAITS = 6

@@ -1,13 +1,12 @@
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
-import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import { GitHubError } from "./errors.js"
-import { GitHub, type GitHubOptions, type GitHubService, type PullRequest } from "./github.js"
 import { readCiState } from "./github-ci.js"
 import { makeHttp } from "./github-http.js"
 import { makePosts, withoutLocalNames } from "./github-posts.js"
+import { type GitHubOptions, type GitHubService, hasLabel, type PullRequest } from "./github-service.js"
 import {
   FileReply,
   IssueReply,
@@ -18,7 +17,6 @@ import {
   toPullRequest,
   UserReply,
 } from "./github-shapes.js"
-import { hasLabel } from "./labels.js"
 import { composeBody, stripMarkers } from "./markers.js"
 import { isBranchName } from "./names.js"
 import { Repo } from "./repo.js"
@@ -53,7 +51,8 @@ const withAppHint = (error: GitHubError): GitHubError =>
 const labelled = (labels: string | ReadonlyArray<string>) => (pull: PullRequest) =>
   Arr.ensure(labels).some((label) => hasLabel(pull, label))
 
-const make = (options: GitHubOptions): Effect.Effect<GitHubService, never, Repo> =>
+/** See `GitHub.layer`. */
+export const makeGitHub = (options: GitHubOptions): Effect.Effect<GitHubService, never, Repo> =>
   Effect.gen(function* () {
     const repo = yield* Repo
     const http = yield* makeHttp(options)
@@ -182,7 +181,3 @@ const make = (options: GitHubOptions): Effect.Effect<GitHubService, never, Repo>
         readCiState(http, `${root}/commits/${encode(sha)}`, `${root}/rules/branches/${encode(repo.baseBranch)}`),
     }
   })
-
-/** See `GitHub.layer`. */
-export const githubLayer = (options: GitHubOptions): Layer.Layer<GitHub, never, Repo> =>
-  Layer.effect(GitHub, make(options))

@@ -8,11 +8,11 @@ import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import type { GitHubError } from "./errors.js"
-import type { Comment, GitHubService, PostOptions } from "./github.js"
 import type { GitHubHttp } from "./github-http.js"
+import type { Comment, GitHubService, PostOptions } from "./github-service.js"
 import { CommentReply, readReply, toComment } from "./github-shapes.js"
 import { composeBody, markerIn } from "./markers.js"
-import type { RepoSettings } from "./repo.js"
+import type { RepoSettings } from "./repo-service.js"
 
 const literal = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&")
 

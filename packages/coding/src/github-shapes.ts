@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
 import { GitHubError } from "./errors.js"
-import type { Comment, Issue, PullRequest } from "./github.js"
+import type { Comment, Issue, PullRequest } from "./github-service.js"
 
 const { Array: List, Number: Num, String: Text, Struct } = Schema
 const maybe = <A, I>(schema: Schema.Schema<A, I>) => Schema.optional(Schema.NullOr(schema))

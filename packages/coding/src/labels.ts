@@ -1,11 +1,9 @@
 import * as Effect from "effect/Effect"
 import type { GitHubError } from "./errors.js"
-import { GitHub, type Issue } from "./github.js"
-import { type Labels, Repo } from "./repo.js"
-
-/** Whether an issue or a pull request has a label. GitHub ignores case in labels. */
-export const hasLabel = (issue: Issue, label: string): boolean =>
-  issue.labels.some((name) => name.toLowerCase() === label.toLowerCase())
+import { GitHub } from "./github.js"
+import { hasLabel } from "./github-service.js"
+import { Repo } from "./repo.js"
+import type { Labels } from "./repo-service.js"
 
 /** Adds one label and then removes others, so that a crash in between never leaves the item with none. */
 export const relabel = (

@@ -1,9 +1,17 @@
 // What users import. Sibling packages import index.ts.
-export type { AdapterOptions, AgentAdapter, AgentEvent, Invocation, Turn } from "./adapters/adapter.js"
+export type {
+  AdapterOptions,
+  AgentAdapter,
+  AgentEvent,
+  Invocation,
+  RateLimitReading,
+  Turn,
+} from "./adapters/adapter.js"
 export { type ClaudeCodeOptions, claudeCode } from "./adapters/claude.js"
 export { type CodexOptions, codex } from "./adapters/codex.js"
 export { type CustomAgentOptions, customAgent } from "./adapters/custom.js"
-export { Agent, type AgentOptions, type AgentRequest, type AgentResult, type AgentService } from "./agent.js"
+export { Agent } from "./agent.js"
+export type { AgentOptions, AgentRequest, AgentResult, AgentService } from "./agent-service.js"
 export * from "./errors.js"
 export type { Block } from "./flows/block.js"
 export type { Claim } from "./flows/claim.js"
@@ -16,9 +24,22 @@ export type { ReviewResult } from "./flows/review-blocks.js"
 export type { FixTarget, ReviewTarget } from "./flows/review-triggers.js"
 export type { Work } from "./flows/work.js"
 export * from "./git.js"
+export type * from "./git-service.js"
 export * from "./github.js"
+export type {
+  CiState,
+  Comment,
+  GitHubOptions,
+  GitHubService,
+  Issue,
+  NewReview,
+  PostOptions,
+  PullRequest,
+} from "./github-service.js"
 export * from "./layer.js"
-export { type Labels, Repo, type RepoLimits, type RepoOptions, type RepoSettings, type UsagePolicy } from "./repo.js"
+export { Repo } from "./repo.js"
+export type { Labels, RepoLimits, RepoOptions, RepoSettings, UsagePolicy } from "./repo-service.js"
 export * from "./usage.js"
+export type * from "./usage-service.js"
 export * from "./worktree.js"
-export type { AutoWorktreeOptions } from "./worktree-auto.js"
+export type * from "./worktree-service.js"

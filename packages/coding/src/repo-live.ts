@@ -4,12 +4,11 @@ import { ConfigDir } from "@stillrun/flow"
 import { overrideByKey, REPO_SETTINGS, readSettingsFiles, type SettingsFile } from "@stillrun/stage"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import * as Layer from "effect/Layer"
 import * as ParseResult from "effect/ParseResult"
 import * as Record from "effect/Record"
 import * as Schema from "effect/Schema"
 import { isBranchName } from "./names.js"
-import { type Labels, Repo, type RepoLimits, type RepoOptions, type RepoSettings } from "./repo.js"
+import type { Labels, RepoLimits, RepoOptions, RepoSettings } from "./repo-service.js"
 
 const LABELS: Labels = {
   eligible: "auto:eligible",
@@ -88,25 +87,22 @@ const checkFile = ({ path, values }: SettingsFile): Either.Either<Given, Invalid
   )
 
 /** See `Repo.layer`. */
-export const repoLayer = (options: RepoOptions): Layer.Layer<Repo, InvalidInput> =>
-  Layer.effect(
-    Repo,
-    Effect.gen(function* () {
-      const host = yield* check("Repo.layer", options)
-      const configDir = resolve(host.configDir ?? (host.path ? join(host.path, ".stillrun") : yield* ConfigDir))
-      const { shared, local } = yield* readSettingsFiles(configDir)
-      const files = overrideByKey(yield* checkFile(shared), yield* checkFile(local))
-      const slug = host.slug ?? files.slug
-      if (slug === undefined) {
-        return yield* new InvalidInput({ message: `${shared.path} must set "slug" to the repository's "owner/name".` })
-      }
-      const limits = Record.map(LIMITS, (usual, key) => {
-        const given = [host.limits?.[key], files.limits?.[key]].filter((limit) => limit !== undefined)
-        return given.length === 0 ? usual : Math.min(...given)
-      })
-      const base = { ...DEFAULTS, slug, name: slug.slice(slug.indexOf("/") + 1) }
-      const path = resolve(host.path ?? dirname(configDir))
-      const dataDir = resolve(host.dataDir ?? join(configDir, "data"))
-      return { ...overrideByKey(overrideByKey(base, files), host), limits, path, configDir, dataDir }
-    }),
-  )
+export const makeRepo = (options: RepoOptions): Effect.Effect<RepoSettings, InvalidInput> =>
+  Effect.gen(function* () {
+    const host = yield* check("Repo.layer", options)
+    const configDir = resolve(host.configDir ?? (host.path ? join(host.path, ".stillrun") : yield* ConfigDir))
+    const { shared, local } = yield* readSettingsFiles(configDir)
+    const files = overrideByKey(yield* checkFile(shared), yield* checkFile(local))
+    const slug = host.slug ?? files.slug
+    if (slug === undefined) {
+      return yield* new InvalidInput({ message: `${shared.path} must set "slug" to the repository's "owner/name".` })
+    }
+    const limits = Record.map(LIMITS, (usual, key) => {
+      const given = [host.limits?.[key], files.limits?.[key]].filter((limit) => limit !== undefined)
+      return given.length === 0 ? usual : Math.min(...given)
+    })
+    const base = { ...DEFAULTS, slug, name: slug.slice(slug.indexOf("/") + 1) }
+    const path = resolve(host.path ?? dirname(configDir))
+    const dataDir = resolve(host.dataDir ?? join(configDir, "data"))
+    return { ...overrideByKey(overrideByKey(base, files), host), limits, path, configDir, dataDir }
+  })

@@ -1,5 +1,6 @@
-import type { UsagePolicy } from "./repo.js"
-import type { RateLimitReading, UsageRecord, UsageVerdict } from "./usage.js"
+import type { RateLimitReading } from "./adapters/adapter.js"
+import type { UsagePolicy } from "./repo-service.js"
+import type { UsageRecord, UsageVerdict } from "./usage-service.js"
 
 const HOUR = 3_600_000
 

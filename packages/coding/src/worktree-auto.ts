@@ -3,14 +3,7 @@ import { type AnyFlow, activity, Execution, flowRuntime, outcomeOf, type Run, ty
 import * as Effect from "effect/Effect"
 import * as FiberId from "effect/FiberId"
 import * as Runtime from "effect/Runtime"
-
-/** What becomes of a worktree run's commits. */
-export interface AutoWorktreeOptions {
-  /** The branch to fast-forward: `current` for the one that the run started on, `none`, or a name. Default: `current`. */
-  readonly mergeInto?: string | undefined
-  /** The branch that keeps the commits. Default: `stillrun/run/<the run's name>`. */
-  readonly branchName?: string | undefined
-}
+import type { AutoWorktreeOptions } from "./worktree-service.js"
 
 /** What runs in the worktree: an Effect, or a function of the worktree's path that returns an Effect or a promise. */
 export type WorktreeBody<A, E, R> =

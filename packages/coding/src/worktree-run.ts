@@ -8,7 +8,7 @@ import * as Option from "effect/Option"
 import { dataFolder, fileNameFor } from "./data-dir.js"
 import { checkBranch, orNothing, runGit } from "./git-command.js"
 import { Repo } from "./repo.js"
-import type { AutoWorktreeOptions } from "./worktree-auto.js"
+import type { AutoWorktreeOptions } from "./worktree-service.js"
 
 const SUFFIXES = ["", ...Array.from({ length: 16 }, (_, index) => `-${index + 1}`)]
 

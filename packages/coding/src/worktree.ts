@@ -1,23 +1,10 @@
 import * as Context from "effect/Context"
-import type * as Effect from "effect/Effect"
 import type * as Layer from "effect/Layer"
-import type { GitError } from "./errors.js"
 import type { Git } from "./git.js"
 import { lazyLayer } from "./lazy.js"
 import type { Repo } from "./repo.js"
 import { autoWorktree } from "./worktree-auto.js"
-
-/** Working copies apart from the checkout. Each call is safe to repeat. */
-export interface WorktreeService {
-  /** Where the worktree of a branch is or would be. No two branches share one. */
-  readonly pathFor: (branch: string) => string
-  /** The path of the branch's worktree. A missing one is made from the remote branch, else from the base. */
-  readonly ensure: (branch: string) => Effect.Effect<string, GitError>
-  /** The path of a detached worktree of a remote `ref`, which is fetched, reset and cleaned on each call. */
-  readonly checkout: (name: string, ref: string) => Effect.Effect<string, GitError>
-  /** Drops the worktree of a branch or of a checkout, and the local branch. */
-  readonly remove: (name: string) => Effect.Effect<void, GitError>
-}
+import type { WorktreeService } from "./worktree-service.js"
 
 /** The worktrees in which agents and commands work. */
 export class Worktree extends Context.Tag("stillrun/Worktree")<Worktree, WorktreeService>() {
@@ -30,6 +17,6 @@ export class Worktree extends Context.Tag("stillrun/Worktree")<Worktree, Worktre
 
   /** git's worktrees, under the repo's `dataDir`. */
   static layer(): Layer.Layer<Worktree, never, Repo | Git> {
-    return lazyLayer(async () => (await import("./worktree-live.js")).worktreeLayer)
+    return lazyLayer(Worktree, async () => (await import("./worktree-live.js")).makeWorktree)
   }
 }

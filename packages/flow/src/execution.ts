@@ -1,39 +1,19 @@
 // The seam between the primitives and the engine. It is in callbacks, so that the Effect and the async form of each
 // primitive are both thin, and neither pays for the other.
-import type { EventSource, Limit, Payload, Tags } from "@stillrun/core"
+
+import type { Limit, Payload, Tags } from "@stillrun/core"
 import type { DecisionRequest } from "@stillrun/decision"
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type { Codec } from "./codec.js"
-import type { AnyFlow } from "./flow.js"
 import type { HostContext } from "./host-context.js"
-import type { RunWithContext } from "./services.js"
+import type { AttemptContext, RunWithContext } from "./services.js"
 
 /** How a step, an attempt or a flow's body came out. */
 export type Outcome = { readonly ok: true; readonly value: unknown } | { readonly ok: false; readonly error: unknown }
 
 /** Gets a step's outcome, or `undefined` if the run stops in this process first. */
 export type Settle = (outcome: Outcome | undefined) => void
-
-/** What one attempt of a step can see and do. After the attempt ends, `log`, `emit` and `artifact` do nothing. */
-export interface AttemptContext {
-  /** Aborts on a timeout, a cancel, a lost race and a shutdown. */
-  readonly signal: AbortSignal
-  /** The same for every attempt of this step, after a crash and after `resume`. A fork gets new ones. */
-  readonly idempotencyKey: string
-  /** Counts from 1. A rerun after a crash has the same number. */
-  readonly attempt: number
-  /** The step's name, with its `id`. */
-  readonly step: string
-  /** Adds a line to the run's log. */
-  readonly log: (message: string) => void
-  /** Streams `data` into the ledger as a `step_emitted` event. `source` is `observed` unless given. */
-  readonly emit: (name: string, data?: unknown, options?: { readonly source?: EventSource }) => void
-  /** Adds a version to the artifacts of this step's node, and gives its number. It is saved with the result at the latest. */
-  readonly artifact: (value: unknown) => number
-  /** Resolves once all that was emitted and logged is stored, or the attempt is over. stillrun always sets it. */
-  readonly drained?: (() => Promise<void>) | undefined
-}
 
 /** An attempt as stillrun gives it. */
 export type StepAttempt = AttemptContext & { readonly drained: () => Promise<void> }
@@ -105,7 +85,8 @@ export type StepRequest =
     })
   | (StepName & {
       readonly kind: "child"
-      readonly flow: AnyFlow | string
+      /** What `defineFlow` returns, or a name. */
+      readonly flow: { readonly _tag: "Flow" } | string
       readonly input: unknown
       readonly detach: boolean
       readonly tags?: Tags | undefined

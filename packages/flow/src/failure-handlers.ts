@@ -4,8 +4,7 @@ import * as Effect from "effect/Effect"
 import { richCodec } from "./codec.js"
 import type { FailureHandler, RunFailure } from "./context.js"
 import { defineFlow, hashOf } from "./define-flow.js"
-import type { AnyFlow } from "./flow.js"
-import type { FlowRegistryService, RegisteredFlow } from "./registry.js"
+import type { AnyFlow, FlowRegistryService, RegisteredFlow } from "./flow.js"
 
 const SUFFIX = ":onFailure"
 

@@ -3,8 +3,8 @@ export { type ActivityOptions, activity, type TransactionOptions, transaction } 
 export { forEach, race } from "./branches.js"
 export type { AsyncActivityOptions, AsyncTransactionOptions, FailureHandler, FlowContext } from "./context.js"
 export { defineFlow, type FlowOptions } from "./define-flow.js"
-export type { AttemptContext, Execution } from "./execution.js"
-export type { AnyFlow, Flow, Schedule } from "./flow.js"
+export type { Execution } from "./execution.js"
+export type { AnyFlow, Flow, FlowRegistry, Schedule } from "./flow.js"
 export type { Middleware } from "./middleware.js"
 export type { RetryOptions } from "./options.js"
 export {
@@ -22,8 +22,8 @@ export {
   uuid,
 } from "./primitives.js"
 export { type PromptValues, renderPrompt } from "./prompt.js"
-export type { FlowRegistry } from "./registry.js"
 export type { ChildOptions, ForEachOptions, WaitOptions } from "./requests.js"
+export type { AttemptContext } from "./services.js"
 export { ActivityContext, Run, RunLog } from "./services.js"
 export { defineSignal, type Signal } from "./signal.js"
 export { Signals } from "./signals-service.js"

@@ -1,7 +1,26 @@
-import type { Tags, WorkItem } from "@stillrun/core"
+import type { EventSource, Tags, WorkItem } from "@stillrun/core"
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
-import type { AttemptContext } from "./execution.js"
+
+/** What one attempt of a step can see and do. After the attempt ends, `log`, `emit` and `artifact` do nothing. */
+export interface AttemptContext {
+  /** Aborts on a timeout, a cancel, a lost race and a shutdown. */
+  readonly signal: AbortSignal
+  /** The same for every attempt of this step, after a crash and after `resume`. A fork gets new ones. */
+  readonly idempotencyKey: string
+  /** Counts from 1. A rerun after a crash has the same number. */
+  readonly attempt: number
+  /** The step's name, with its `id`. */
+  readonly step: string
+  /** Adds a line to the run's log. */
+  readonly log: (message: string) => void
+  /** Streams `data` into the ledger as a `step_emitted` event. `source` is `observed` unless given. */
+  readonly emit: (name: string, data?: unknown, options?: { readonly source?: EventSource }) => void
+  /** Adds a version to the artifacts of this step's node, and gives its number. It is saved with the result at the latest. */
+  readonly artifact: (value: unknown) => number
+  /** Resolves once all that was emitted and logged is stored, or the attempt is over. stillrun always sets it. */
+  readonly drained?: (() => Promise<void>) | undefined
+}
 
 /** The run that code is part of. */
 export interface RunInfo {

@@ -4,10 +4,9 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { StepResult } from "./activity.js"
 import { type AnySchema, codecOf, type Infer, type InferInput } from "./codec.js"
-import type { AttemptContext } from "./execution.js"
 import { checkFunction } from "./options.js"
 import { isPlainName } from "./prompt.js"
-import type { RunInfo } from "./services.js"
+import type { AttemptContext, RunInfo } from "./services.js"
 
 /** The second argument of a stage's `run`. In Effect, these are the `ActivityContext` and `Run` services. */
 export interface StageContext extends Omit<AttemptContext, "artifact"> {

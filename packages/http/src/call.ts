@@ -12,8 +12,9 @@ import * as Cause from "effect/Cause"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Runtime from "effect/Runtime"
-import type { Caller, Later, Settings } from "./options.js"
+import type { Caller, Settings } from "./options.js"
 import { HostFault, type Problem, problemOf } from "./problem.js"
+import type { Later } from "./webhooks/options.js"
 
 /** A request, whichever kind of server it came to. */
 export interface Incoming {

@@ -1,15 +1,11 @@
 import type { IncomingMessage } from "node:http"
 import { checkInteger, checkName, checkOptions, InvalidInput, quote } from "@stillrun/core"
-import type * as Effect from "effect/Effect"
-import { type Hook, hooksOf, type Webhook } from "./webhooks/options.js"
+import { type Hook, hooksOf, type Later, type Webhook } from "./webhooks/options.js"
 
 /** Who makes a request. An admin reaches every run, an owner only their own. Each change records `id` as its `by`. */
 export type Caller =
   | { readonly id: string; readonly admin: true; readonly owner?: undefined }
   | { readonly id: string; readonly owner: string; readonly admin?: false | undefined }
-
-/** A value, now or later. */
-export type Later<A> = A | PromiseLike<A> | Effect.Effect<A, unknown>
 
 /** The console's built files: `webConsole` of `stillrun/console`. */
 export interface ConsoleFiles {

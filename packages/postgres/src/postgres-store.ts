@@ -3,37 +3,16 @@ import type { SqlClient } from "@effect/sql/SqlClient"
 import * as PgClient from "@effect/sql-pg/PgClient"
 import { StoreUnavailable } from "@stillrun/core"
 import type { Store, Transactor } from "@stillrun/ledger"
-import { ClientTag, type SqlStoreOptions } from "@stillrun/sql"
+import { ClientTag } from "@stillrun/sql"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
 import pg from "pg"
 import { describeUrl, schemaOfUrl, withTls } from "./address.js"
 import { open } from "./open.js"
+import type { PostgresOptions, PostgresStoreOptions, Secret } from "./options.js"
 import { dropIdle, ownPool } from "./pools.js"
 import { Watchdog } from "./watchdog.js"
-
-type Secret = string | Redacted.Redacted
-
-/** What every PostgreSQL store takes. */
-export interface PostgresOptions extends SqlStoreOptions {
-  /** Where to `LISTEN` for hints, if the store's own connections go through a pooler in transaction mode. */
-  readonly listenUrl?: Secret | undefined
-  /** The schema of the tables, created if it is missing. Default: the URL's `schema`, else by the `search_path`. */
-  readonly schema?: string | undefined
-  /** With `false`, opening runs no DDL, and refuses a ledger that is missing or outdated. Default: true. */
-  readonly migrate?: boolean | undefined
-}
-
-/** Where and how a PostgreSQL store connects. */
-export interface PostgresStoreOptions extends PostgresOptions {
-  /** A `postgres://` URL. The database must exist. */
-  readonly url: Secret
-  /** The size of the pool. Hints and a worker's heartbeats each take one more connection. Default: 10. */
-  readonly maxConnections?: number | undefined
-  /** TLS settings, as `pg` takes them. They add to what the URL says. */
-  readonly ssl?: pg.ClientConfig["ssl"]
-}
 
 type StoreLayer<R = never> = Layer.Layer<Store | Transactor, StoreUnavailable, R>
 

@@ -15,7 +15,13 @@ import type { Verification } from "./verify.js"
 import type { ListFilter, RunList } from "./view/list.js"
 import type { EventsOptions, SnapshotOptions } from "./view/snapshot.js"
 import type { RunView } from "./view/view.js"
-import type { OpenTransaction, RunsWithin } from "./within.js"
+
+/** An open PostgreSQL transaction: a `pg` client, or what an adapter of `stillrun/postgres` gives. */
+export type OpenTransaction =
+  { query(sql: string, values: Array<string>): unknown } | { readonly _tag: "PostgresTransaction" }
+
+/** The calls that can commit or roll back with a transaction of the host's. */
+export type RunsWithin = Pick<RunsService, "launch" | "signal" | "cancel">
 
 /** The arguments of `launch` after the flow. A flow that takes no input needs none. */
 export type LaunchArguments<Input> = undefined extends Input

@@ -1,14 +1,7 @@
 import { InvalidInput } from "@stillrun/core"
 import { HostTransaction, type LedgerService } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
-import type { RunsService } from "./service.js"
-
-/** An open PostgreSQL transaction: a `pg` client, or what an adapter of `stillrun/postgres` gives. */
-export type OpenTransaction =
-  { query(sql: string, values: Array<string>): unknown } | { readonly _tag: "PostgresTransaction" }
-
-/** The calls that can commit or roll back with a transaction of the host's. */
-export type RunsWithin = Pick<RunsService, "launch" | "signal" | "cancel">
+import type { OpenTransaction, RunsWithin } from "./service.js"
 
 /** They are the ordinary calls: the store finds the transaction in their context, and the ledger leaves them to it. */
 export function within({ store }: LedgerService, runs: RunsWithin, transaction: OpenTransaction): RunsWithin {

@@ -1,5 +1,15 @@
 import type { JsonObject } from "@stillrun/core"
-import type { RateLimitReading } from "../usage.js"
+
+/** What an agent said of one of its account's rate limits. */
+export interface RateLimitReading {
+  /** `five_hour`, `seven_day`, or another name of the agent's. */
+  readonly window: string
+  /** From 0 to 1. */
+  readonly used?: number | undefined
+  /** In epoch milliseconds. */
+  readonly resetsAt?: number | undefined
+  readonly rejected?: boolean | undefined
+}
 
 /** What an adapter is asked to start. */
 export interface Turn {

@@ -2,7 +2,7 @@ import { readdir, readFile } from "node:fs/promises"
 import { homedir } from "node:os"
 import { join } from "node:path"
 import type { JsonObject } from "@stillrun/core"
-import type { RateLimitReading } from "../usage.js"
+import type { RateLimitReading } from "./adapter.js"
 import {
   type AdapterOptions,
   type AgentAdapter,

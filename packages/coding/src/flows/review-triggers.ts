@@ -2,10 +2,12 @@ import type { StoreUnavailable, WorkItem } from "@stillrun/core"
 import { Signals, TriggeredFlow } from "@stillrun/flow"
 import * as Effect from "effect/Effect"
 import type { GitHubError } from "../errors.js"
-import { GitHub, type PullRequest } from "../github.js"
-import { hasLabel, relabel } from "../labels.js"
+import { GitHub } from "../github.js"
+import { hasLabel, type PullRequest } from "../github-service.js"
+import { relabel } from "../labels.js"
 import { latestMarker, type Markers } from "../markers.js"
-import { type Labels, Repo } from "../repo.js"
+import { Repo } from "../repo.js"
+import type { Labels } from "../repo-service.js"
 
 /** A pull request that the review flow looks after. */
 export interface ReviewTarget {

@@ -14,7 +14,7 @@ import {
   thrownOf,
   ulid,
 } from "@stillrun/core"
-import { andThen, outcomeOf, richCodec } from "@stillrun/flow"
+import { type AnyFlow, andThen, outcomeOf, richCodec } from "@stillrun/flow"
 import { type LedgerService, newEvent, type RunRow, type UnitResult } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import { withLiveData } from "../failures.js"
@@ -63,7 +63,7 @@ export const child: Kind<"child"> = {
   },
 
   decode({ run }, { request }, value, what) {
-    const flow = typeof request.flow === "string" ? run.env.registry.get(request.flow)?.flow : request.flow
+    const flow = typeof request.flow === "string" ? run.env.registry.get(request.flow)?.flow : (request.flow as AnyFlow)
     return request.detach ? succeed(value) : andThen((flow?.output ?? richCodec).decode(value, what), succeed)
   },
 }
@@ -123,7 +123,7 @@ function launch(pass: PassView, step: ChildStep): Effect.Effect<void, unknown> {
     const { ledger, registry, settings } = pass.run.env
     const { request } = step
     const typed = typeof request.flow !== "string"
-    const flow = typeof request.flow === "string" ? registry.named(request.flow).flow : request.flow
+    const flow = typeof request.flow === "string" ? registry.named(request.flow).flow : (request.flow as AnyFlow)
     const prepared = yield* Effect.tryPromise(async () => prepareInput(flow, request.input, settings.limits, typed))
     if (prepared.limits.slot && !request.detach)
       yield* refuseDeadlock(ledger, pass.run.row, flow.name, prepared.limits.slot)

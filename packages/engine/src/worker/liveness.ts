@@ -1,5 +1,6 @@
 // Liveness is per worker, and judged by the store's clock. A worker is alive while its record is fresh. Whoever finds
 // a record stale deletes it, which its worker notices at its next beat; runs held under an id with no record are freed.
+
 import { hostname } from "node:os"
 import { ulid } from "@stillrun/core"
 import {
@@ -18,29 +19,12 @@ import * as Scope from "effect/Scope"
 import type { EngineEnv } from "../env.js"
 import { runnableFlows } from "../settings.js"
 import { unitOf } from "../writes/entry.js"
-import { Peers } from "./peers.js"
+import { Peers, type WorkerInfo } from "./peers.js"
 
 type Heartbeat = Omit<WorkerInfo, "id" | "seenAt">
 
 /** A record for each worker, under its id. */
 export const WORKERS: Collection<Heartbeat> = defineCollection("workers", objectWith<Heartbeat>("lease", "flows"))
-
-/** What a worker says of itself. */
-export interface WorkerInfo {
-  readonly id: string
-  readonly host: string
-  readonly pid: number
-  readonly startedAt: number
-  /** Its last heartbeat, by the store's clock. */
-  readonly seenAt: number
-  /** Milliseconds of silence after which it is replaced. */
-  readonly lease: number
-  readonly concurrency: number
-  /** The runs that it was executing, and that it held in memory, at its last heartbeat. */
-  readonly executing: number
-  readonly held: number
-  readonly flows: ReadonlyArray<{ readonly name: string; readonly version: number }>
-}
 
 /** The suffix tells the database that the worker knows format 2. It gives no run to an id that is a bare ULID. */
 const newWorkerId = (): string => `${ulid()}-2`

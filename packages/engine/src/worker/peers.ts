@@ -1,6 +1,22 @@
 // Every worker hears every hint and finds the same next due time. So that they do not all ask the store, each ranks
 // itself among its like by a hash of what is due, and only the first ask. The others' polls back them up.
-import type { WorkerInfo } from "./liveness.js"
+
+/** What a worker says of itself. */
+export interface WorkerInfo {
+  readonly id: string
+  readonly host: string
+  readonly pid: number
+  readonly startedAt: number
+  /** Its last heartbeat, by the store's clock. */
+  readonly seenAt: number
+  /** Milliseconds of silence after which it is replaced. */
+  readonly lease: number
+  readonly concurrency: number
+  /** The runs that it was executing, and that it held in memory, at its last heartbeat. */
+  readonly executing: number
+  readonly held: number
+  readonly flows: ReadonlyArray<{ readonly name: string; readonly version: number }>
+}
 
 const flowsOf = ({ flows }: Pick<WorkerInfo, "flows">): string =>
   flows

@@ -1,8 +1,11 @@
 import { createHash } from "node:crypto"
 import { checkOptions, InvalidInput, isPlainObject, type Tags } from "@stillrun/core"
 import type { AnyFlow, SignalLike } from "@stillrun/flow"
-import type { Later } from "../options.js"
+import type * as Effect from "effect/Effect"
 import { type Verifier, verifierOf } from "./signatures.js"
+
+/** A value, now or later. */
+export type Later<A> = A | PromiseLike<A> | Effect.Effect<A, unknown>
 
 /** A request to a webhook, after its signature has been checked. */
 export interface Delivery {

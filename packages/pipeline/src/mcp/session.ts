@@ -9,7 +9,7 @@ import { fromElicitation, toElicitationResult } from "@stillrun/decision"
 import * as Effect from "effect/Effect"
 import { inside } from "../tools/dispatch.js"
 import { defineTool, type Tool, type ToolContext, type ToolSession, type ToolSource } from "../tools/tool.js"
-import type { McpOptions } from "./mcp-tools.js"
+import type { McpOptions } from "./options.js"
 
 type Settings = McpOptions & Pick<ToolSource, "approvalOf"> & { readonly connections: number; readonly timeout: number }
 
