@@ -8,7 +8,7 @@ import { normalizeRemote, openRecorder } from "stillrun/recorder"
 import { expect, it } from "vitest"
 import { resolve } from "../../packages/pipeline/src/resolve.js"
 import { stored } from "../../packages/recorder/test/support.js"
-import { outcome, shell, withStages } from "../stages/support.js"
+import { outcome, shell, withStages } from "../../packages/stage/test/support.js"
 import { tempDir } from "../support/apps.js"
 
 const seed = Number(process.env.SEED ?? 1)

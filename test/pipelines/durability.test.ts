@@ -1,9 +1,9 @@
 import { defineFlow, type Pipeline } from "stillrun"
 import { crashEverywhere, fakeSink, fakeTool, testApp } from "stillrun/testing"
 import { expect, it, onTestFinished } from "vitest"
+import { echo, failureOf, inMemory, start, withoutAudit } from "../../packages/pipeline/test/support.js"
 import { eventually, gate, onEachStore, openApp } from "../support/apps.js"
 import { killedSweep } from "./kill.mjs"
-import { echo, failureOf, inMemory, start, withoutAudit } from "./support.js"
 
 const sinking = (value: unknown, sink: Pipeline["sink"]) => ({ steps: [{ tool: "echo", inputs: { value } }], sink })
 

@@ -9,11 +9,11 @@ import type { App } from "stillrun"
 import { mcpTools } from "stillrun/pipeline"
 import { fakeTool, testApp } from "stillrun/testing"
 import { expect, it, onTestFinished } from "vitest"
-import { BIN } from "../cli/support.js"
+import { BIN } from "../../packages/cli/test/support.js"
+import { failureOf, inMemory, outputOf, serve, start } from "../../packages/pipeline/test/support.js"
 import { eventually, gate, tempDir } from "../support/apps.js"
 import { isAlive, project } from "../support/projects.js"
 import { makeServer } from "./mcp-server.mjs"
-import { failureOf, inMemory, outputOf, serve, start } from "./support.js"
 
 const program = { command: process.execPath, args: [join(import.meta.dirname, "mcp-server.mjs")] }
 

@@ -2,11 +2,11 @@ import { defineFlow, step } from "stillrun"
 import { callTool, defineTool } from "stillrun/pipeline"
 import { openReader } from "stillrun/recorder"
 import { expect, it, onTestFinished, vi } from "vitest"
-import { project } from "../cli/support.js"
-import { shell, withStages } from "../stages/support.js"
+import { project } from "../../packages/cli/test/support.js"
+import { dump, echo, inMemory, start } from "../../packages/pipeline/test/support.js"
+import { shell, withStages } from "../../packages/stage/test/support.js"
 import { eventually, freshFile, openApp } from "../support/apps.js"
 import { writeFiles } from "../support/projects.js"
-import { dump, echo, inMemory, start } from "./support.js"
 
 const pay = defineTool({ name: "pay", approval: true, run: () => "paid" })
 const outer = defineTool({ name: "outer", run: (_, { runTool }) => runTool("pay", {}) })
