@@ -3,10 +3,11 @@ import { execFileSync } from "node:child_process"
 import { existsSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { setTimeout as delay } from "node:timers/promises"
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import pg from "pg"
 import { defineFlow, open } from "stillrun"
-import { Store } from "stillrun/ledger"
+import { Ledger, Store } from "stillrun/ledger"
 import { PostgresStore } from "stillrun/postgres"
 import { describe, expect, onTestFinished, test } from "vitest"
 import { eventually, gate, openApp, reaches } from "../support/apps.js"
@@ -164,6 +165,19 @@ describe.skipIf(!hasPostgres)("connections to PostgreSQL", () => {
     const before = link.roundTrips
     await Promise.all(range(500).map(() => app.launch(quick, undefined, { delay: "1 hour" })))
     expect(link.roundTrips - before).toBeLessThan(50)
+  })
+
+  test("large results go one after another, and a small write passes them", async () => {
+    const url = await freshDatabase()
+    const app = await openApp({ store: url, worker: false })
+    const ledger = Context.get(app.runtime.context, Ledger)
+    const order: Array<string> = []
+    const commit = (id: string, text: string) =>
+      Effect.runPromise(
+        ledger.commit({ records: [{ collection: "c", key: id, put: { version: id, value: text } }] }),
+      ).then(({ ok }) => ok && order.push(id))
+    await Promise.all([...["a", "b", "c"].map((id) => commit(id, "x".repeat(9e6))), commit("small", "x")])
+    expect(order).toEqual(["a", "small", "b", "c"])
   })
 
   test("a batch that is too large for one statement takes several, in one transaction", async () => {

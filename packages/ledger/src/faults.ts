@@ -53,9 +53,9 @@ export class Faults {
     this.open.set(side, fault)
     if (fault.reported || (error.reason === "busy" && Date.now() - fault.since < ORDINARY_LOCK_MILLIS)) return
     fault.reported = true
-    this.warn(
-      `The store is ${error.reason === "failed" ? "failing" : error.reason}; runs wait for it. ${error.message}`,
-    )
+    const state =
+      error.reason === "failed" ? "failing" : error.reason === "commit_unknown" ? "unreachable" : error.reason
+    this.warn(`The store is ${state}; runs wait for it. ${error.message}`)
   }
 
   /** Reads work while the write lock is held or the disk is full, so they do not clear a write's fault. */

@@ -3,7 +3,7 @@ export { type Changes, type Locked, type RunChange, type RunHead, recordId, spli
 export * from "./collection.js"
 export { type AsyncStore, defineStore } from "./define-store.js"
 export { isFaultOf, realSleep, type StoreHealth } from "./faults.js"
-export { HostTransaction, isLocked, Lane } from "./lanes.js"
+export { HostTransaction, isLocked, Lane, NO_ROOM } from "./lanes.js"
 export { lean } from "./lean.js"
 export { Ledger, type LedgerOptions, type LedgerService, newEvent } from "./ledger.js"
 export { type CommittedWrite, storedEvents } from "./ledger-news.js"

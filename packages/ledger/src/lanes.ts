@@ -9,12 +9,18 @@ export class HostTransaction extends Context.Reference<HostTransaction>()("still
 }) {}
 
 /**
- * Set for the ledger's own batches. The store may then answer a unit with `locked` and commit the others. `lease` marks
+ * Set for the ledger's own batches. The store may then answer a unit with `locked` or `no_room` and commit the others. `lease` marks
  * a heartbeat, which must not wait behind other work.
  */
 export class Lane extends Context.Reference<Lane>()("stillrun/Lane", {
   defaultValue: (): { readonly lease?: number } | undefined => undefined,
 }) {}
+
+/** Whether the unit changed nothing because the batch had too many bytes. It goes first in the next. */
+export const hadNoRoom = (result: UnitResult): boolean => !result.ok && (result.reason as string) === "no_room"
+
+/** The answer for such a unit. */
+export const NO_ROOM = { ok: false, reason: "no_room" as string, index: 0 } as UnitResult
 
 /** Whether the unit changed nothing because another transaction holds one of its rows. It is sent again. */
 export const isLocked = (result: UnitResult): boolean => !result.ok && (result.reason as string) === "locked"

@@ -8,7 +8,7 @@ import * as Effect from "effect/Effect"
 import type * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
 import { type Faults, retryDelay } from "./faults.js"
-import { isLocked } from "./lanes.js"
+import { hadNoRoom, isLocked } from "./lanes.js"
 import { awaitLostCommit, findStored } from "./lost-commit.js"
 import { StoreError, type StoreService } from "./store.js"
 import type { Unit, UnitResult } from "./units.js"
@@ -107,10 +107,7 @@ export class Writer {
     const room = limit - this.batch.length
     for (const source of this.queue.splice(0, room)) {
       const unit = source.take()
-      if (!unit) continue
-      const item = { source, unit, lost: false, expired: false }
-      if (this.asideRuns.size > 0 && runsOf(item).some((id) => this.asideRuns.has(id))) this.putAside(item)
-      else this.batch.push(item)
+      if (unit) this.admit({ source, unit, lost: false, expired: false })
     }
     if (this.batch.length === 0) return this.next()
     this.state = "sending"
@@ -118,6 +115,11 @@ export class Writer {
     if (this.batch.length > 0 && !this.idle) {
       this.watchTimer ??= setInterval(this.watch, WATCH_MILLIS)
     }
+  }
+
+  private admit(item: Item): void {
+    if (this.asideRuns.size > 0 && runsOf(item).some((id) => this.asideRuns.has(id))) this.putAside(item)
+    else this.batch.push(item)
   }
 
   /** The longer a lock has lasted, the more rarely it is tried. */
@@ -175,6 +177,11 @@ export class Writer {
     for (const [index, item] of batch.entries()) {
       const { source, unit, expired } = item
       const result = exit.value[index] as UnitResult
+      if (hadNoRoom(result)) {
+        item.lost = false
+        this.admit(item)
+        continue
+      }
       if (isLocked(result)) {
         this.putAside(item)
         continue
@@ -199,7 +206,8 @@ export class Writer {
 
   private next(): void {
     if (this.state === "closed") return
-    if (this.queue.length > 0 || (this.aside.length > 0 && this.asideTimer === undefined)) this.schedule()
+    if (this.queue.length + this.batch.length > 0 || (this.aside.length > 0 && this.asideTimer === undefined))
+      this.schedule()
     else this.state = "idle"
   }
 

@@ -102,6 +102,28 @@ function sizeOf(value: unknown, limit: number, depth = 0): number {
   return size
 }
 
+/** Once a unit has had to wait, only those of this size may pass it. */
+const SMALL = 64_000
+
+/** The first unit, and those that fit a statement beside it. None passes an earlier one for the same run. */
+export function thatFit(units: ReadonlyArray<Unit>): ReadonlyArray<Unit> {
+  const behind = new Set<string>()
+  let room = STATEMENT_SIZE
+  let most = room
+  return units.filter((unit, index) => {
+    if (index === 0) return true
+    const ids = unit.runs?.map(({ id }) => id) ?? []
+    const size = sizeOf(unit, most)
+    if (size <= Math.min(room, most) && !ids.some((id) => behind.has(id))) {
+      room -= size
+      return true
+    }
+    most = SMALL
+    for (const id of ids) behind.add(id)
+    return false
+  })
+}
+
 /** Cuts units into runs that fit a statement. */
 export function byStatement(units: ReadonlyArray<Unit>): Array<ReadonlyArray<Unit>> {
   if (units.length === 1) return [units]

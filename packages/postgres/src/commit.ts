@@ -1,10 +1,10 @@
 // Sends batches to the commit function.
 import { randomBytes } from "node:crypto"
-import { isLocked, Lane, type StoreService, splitAtDrops, type Unit, type UnitResult } from "@stillrun/ledger"
+import { isLocked, Lane, NO_ROOM, type StoreService, splitAtDrops, type Unit, type UnitResult } from "@stillrun/ledger"
 import { type Commit, type Fault, type Program, type Session, toStoreError } from "@stillrun/sql"
 import * as Effect from "effect/Effect"
 import { VERSION } from "./commit-function.js"
-import { type Answer, byStatement, partsOf, resultsOf } from "./commit-parts.js"
+import { type Answer, byStatement, partsOf, resultsOf, thatFit } from "./commit-parts.js"
 import type { Tables } from "./dialect.js"
 import { announcement, NOTIFY } from "./hints.js"
 
@@ -76,7 +76,7 @@ export function makeCommits(
 
   function attempt(units: ReadonlyArray<Unit>, way: Way, lost?: Set<string>, tries = CONFLICT_TRIES): Results {
     const batch = lost ? String(++lastBatch) : null
-    const groups = byStatement(units)
+    const groups = way === BRIEFLY || way === SKIPPING_LOCKED ? [units] : byStatement(units)
     function* sendAll(clock: number): Program<Array<UnitResult>> {
       const results: Array<UnitResult> = []
       for (const group of groups) results.push(...(yield* send(group, way, batch, clock)))
@@ -96,10 +96,13 @@ export function makeCommits(
     Effect.flatMap(Lane, (lane) => {
       const lost = lane?.lease === undefined ? unanswered.others : unanswered.heartbeat
       const way = !lane ? WAITING : performance.now() < waryUntil ? SKIPPING_LOCKED : BRIEFLY
-      const results = Effect.tap(
-        Effect.suspend(() => attempt(units, way, lost)),
+      const sent = lane ? thatFit(units) : units
+      const results = Effect.map(
+        Effect.suspend(() => attempt(sent, way, lost)),
         (results) => {
           if (results.some(isLocked)) waryUntil = performance.now() + WARY_MILLIS
+          let next = 0
+          return units.map((unit) => (unit === sent[next] ? (results[next++] as UnitResult) : NO_ROOM))
         },
       )
       return lost.size === 0 ? results : Effect.zipRight(giveUp(lost), results)
