@@ -122,7 +122,7 @@ export const PRIMITIVES: Readonly<Record<string, Primitive>> = {
   unsaved: primitive<Timed>({
     weight: sinceFormat2(0.4),
     generate: ({ random }) => ({ millis: random.pick(0, 10) }),
-    async: (ctx, { millis = 0 }, { world }) => ctx.unsaved(() => world.machine.sleep(millis)),
+    async: (ctx, { millis = 0 }) => ctx.unsaved(() => new Promise((resolve) => setTimeout(resolve, millis))),
     effect: () => Effect.void,
   }),
   withdrawn: primitive<Timed>({
