@@ -54,7 +54,13 @@ it("has code samples and examples that compile", { timeout: 400_000 }, async () 
     ...Object.fromEntries(publicEntries.map(({ specifier, source }) => [specifier, [source]])),
   }
   const compilerOptions = { noEmit: true, declaration: false, rootDir: "../..", paths }
-  const include = ["*.ts", "../../examples/**/*.ts", "../../examples/*/.stillrun/**/*.ts", "../../test/types/*.ts"]
+  const include = [
+    "*.ts",
+    "../../examples/**/*.ts",
+    "../../examples/*/.stillrun/**/*.ts",
+    "../../test/types/*.ts",
+    "../../test/fixtures/*.ts",
+  ]
   writeFileSync(
     join(folder, "tsconfig.json"),
     JSON.stringify({ extends: "../../tsconfig.json", compilerOptions, include }),

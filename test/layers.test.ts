@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs"
+import { existsSync, readFileSync } from "node:fs"
 import { dirname, join } from "node:path/posix"
 import { expect, it } from "vitest"
 import { packageNames, sourcesOf } from "../scripts/transpile.mjs"
@@ -58,6 +58,10 @@ it("has no circle of imports between files, with types and lazy imports counted"
   for (const { file } of imports) visit(file, [])
   expect(targetsOf("runs/cancel.js")).toContain("runs/env.js")
   expect(circles).toEqual([])
+})
+
+it("gives every package tests of its own", () => {
+  expect(packageNames.filter((name: string) => !existsSync(`packages/${name}/test`))).toEqual([])
 })
 
 it("keeps core free of Node, barrels out of the library, and @effect/workflow in one folder", () => {

@@ -3,7 +3,9 @@ import { Effect } from "stillrun/effect"
 import { expect, it } from "vitest"
 import { eventually, evictAtOnce, onEachStore, openApp, reaches, started, untilAborted } from "../support/apps.js"
 
-onEachStore("dangerous steps", (fresh) => {
+onEachStore("dangerous steps", (fresh, kind) => {
+  const withSql = it.skipIf(kind === "released")
+
   it.each([
     ["no reconcile", undefined, "OutcomeUnknown", 1],
     ["a reconcile that finds it", () => ({ result: "found" }), "found", 1],
@@ -115,7 +117,7 @@ onEachStore("dangerous steps", (fresh) => {
     expect(undone).toEqual(["late", "a"])
   })
 
-  it("commits a transaction's SQL with its result, or neither", async () => {
+  withSql("commits a transaction's SQL with its result, or neither", async () => {
     const asAsync = defineFlow({
       name: "async",
       async run(ctx) {
@@ -152,7 +154,7 @@ onEachStore("dangerous steps", (fresh) => {
     expect(await (await app.launch(asEffect)).result()).toEqual([{ text: "'; DROP TABLE notes; --" }])
   })
 
-  it("runs a transaction again that outlasted half the lease, and fails one that always does", async () => {
+  withSql("runs a transaction again that outlasted half the lease, and fails one that always does", async () => {
     const calls = { stalled: 0, slow: 0 }
     const flow = defineFlow({
       name: "f",

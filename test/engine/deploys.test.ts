@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto"
 import { defineFlow, type FlowContext, open } from "stillrun"
 import { Schema } from "stillrun/effect"
 import { expect, it } from "vitest"
@@ -89,10 +90,10 @@ onEachStore("changing code", (fresh) => {
   })
 
   it("keeps one worker through twenty hot reloads", async () => {
-    const store = await fresh()
+    const [store, key] = [await fresh(), randomUUID()]
     const load = (n: number) => ({
       store,
-      key: store,
+      key,
       flows: [version((ctx) => ctx.awaitSignal(["go"]).then(() => n))],
     })
     const app = await openApp(load(0))

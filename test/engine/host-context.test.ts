@@ -51,8 +51,10 @@ function readers(current: () => unknown, seenOutside: (where: string) => void) {
   ]
 }
 
-onEachStore("the host's async context", (fresh) => {
-  it("reaches no code of 1,000 requests' runs, in an app that the first of them opens", async () => {
+onEachStore("the host's async context", (fresh, kind) => {
+  const withSql = it.skipIf(kind === "released")
+
+  withSql("reaches no code of 1,000 requests' runs, in an app that the first of them opens", async () => {
     const { tenant, current } = tenancy()
     const seen = new Set<string>()
     const note = (where: string) => void seen.add(`${where}: ${current()}`)
@@ -85,7 +87,7 @@ onEachStore("the host's async context", (fresh) => {
     )
   })
 
-  it("is each step's own with the middleware, also after a restart", async () => {
+  withSql("is each step's own with the middleware, also after a restart", async () => {
     const { tenant, middleware, current } = tenancy()
     const options = { store: await fresh(), flows: readers(current, () => {}), middleware: [middleware] }
     const first = await openApp(options)

@@ -10,6 +10,7 @@ import { makeSqlStore } from "stillrun/sql"
 import { SqliteStore, sqliteDialect } from "stillrun/sqlite"
 import { MemoryStore, storeConformance, transportConformance } from "stillrun/testing"
 import { describe, test } from "vitest"
+import { releasedStore } from "../fixtures/released-store.js"
 import { freshDatabase, hasPostgres } from "../support/postgres.js"
 import { tempPath } from "./support.js"
 
@@ -27,6 +28,7 @@ const hostsSqlite = () =>
 
 const stores = {
   memory: () => MemoryStore.layer,
+  "a host's own, of the released port": releasedStore,
   sqlite,
   "sqlite, on the host's client": () => Layer.provide(SqliteStore.fromClient(), hostsSqlite()),
   "a dialect given to makeSqlStore": () => Layer.provide(makeSqlStore(sqliteDialect("own_")), hostsSqlite()),

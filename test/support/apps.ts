@@ -3,6 +3,7 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { type App, type OpenOptions, open, type RunStatus } from "stillrun"
 import { describe, expect, onTestFinished } from "vitest"
+import { releasedStore } from "../fixtures/released-store.js"
 import { freshDatabase, hasPostgres } from "./postgres.js"
 
 /** A folder that is removed after the test. */
@@ -14,13 +15,18 @@ export function tempDir(): string {
 
 export const freshFile = async (): Promise<string> => join(tempDir(), "ledger.db")
 
-/** Defines a suite once for each SQL store. `fresh` gives the `store` option of a new, empty one. */
+/**
+ * Defines a suite once for each SQL store. `fresh` gives the `store` option of a new, empty one. The engine's suites also
+ * run on a host's store of the released port, whose option is a layer: it has no SQL, and no other process can open it.
+ */
 export function onEachStore(
   name: string,
-  suite: (fresh: () => Promise<string>, kind: "sqlite" | "postgres") => void,
+  suite: (fresh: () => Promise<string>, kind: "sqlite" | "postgres" | "released") => void,
 ): void {
   describe(`${name} on SQLite`, () => suite(freshFile, "sqlite"))
   describe.skipIf(!hasPostgres)(`${name} on PostgreSQL`, () => suite(freshDatabase, "postgres"))
+  if (!expect.getState().testPath?.includes("/test/engine/")) return
+  describe(`${name} on a store of the released port`, () => suite(async () => releasedStore() as never, "released"))
 }
 
 /** An app that is closed after the test, by when its indexes must agree with its events. */
