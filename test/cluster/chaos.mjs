@@ -104,8 +104,8 @@ export const EVERY_FAULT = Object.keys({ ...AIMED_FAULTS, ...FAULTS })
 /** What an app does for run `n`. Every call is safe to repeat, and is repeated until it is acknowledged. */
 async function drive(client, n, patience) {
   const id = `run-${n}`
-  const insist = (call) =>
-    call().catch((error) => (/StoreUnavailable|CommitUnknown/.test(error._tag) ? insist(call) : Promise.reject(error)))
+  const mayPass = (error) => /StoreUnavailable|CommitUnknown/.test(error._tag) && !/is closed/.test(error.message)
+  const insist = (call) => call().catch((error) => (mayPass(error) ? insist(call) : Promise.reject(error)))
   const run = await insist(() => client.launch("mix", n, { id }))
   if (kindOf(n) === "signal") await insist(() => client.signal(id, "go", n * 2, { dedupe: "go" }))
   if (kindOf(n) === "decision") {

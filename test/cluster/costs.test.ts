@@ -5,28 +5,40 @@ import * as Layer from "effect/Layer"
 import { defineFlow, open } from "stillrun"
 import { type ClaimRequest, Store } from "stillrun/ledger"
 import { PostgresStore } from "stillrun/postgres"
-import { describe, expect, onTestFinished, test } from "vitest"
+import { describe, expect, onTestFinished, test, vi } from "vitest"
 import { linkTo } from "../stores/linked.js"
 import { range } from "../stores/support.js"
 import { openApp } from "../support/apps.js"
-import { freshDatabase, hasPostgres } from "../support/postgres.js"
+import { freshDatabase, hasPostgres, query } from "../support/postgres.js"
 
 const quick = defineFlow({ name: "quick", run: (ctx) => ctx.activity("step", () => 1) })
 
 describe.skipIf(!hasPostgres)("on PostgreSQL", () => {
-  test("a lone run of one step takes at most 4 round trips", async ({ annotate }) => {
-    const { link, url } = await linkTo(await freshDatabase())
+  test("a lone run of one step takes at most 4 round trips", async () => {
+    const direct = await freshDatabase()
+    const { link, url } = await linkTo(direct)
+    // Time stands still, because a run that takes long also meets polls, and tells other processes of its progress.
+    vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] })
+    onTestFinished(() => void vi.useRealTimers())
     const app = await openApp({ store: url, flows: [quick] })
-    const costs: Array<number> = []
-    for (const _ of range(21)) {
-      const before = link.roundTrips
-      await (await app.launch(quick)).result()
-      await delay(60)
-      costs.push(link.roundTrips - before)
+    const runOne = async () => (await app.launch(quick)).result()
+    const settle = async () => {
+      for (let seen = -1; seen !== link.roundTrips; await query(direct, "SELECT pg_sleep(0.5)")) seen = link.roundTrips
     }
-    await annotate(`round trips: ${costs}`)
-    // The first runs meet new connections, and a few meet a poll.
-    expect(costs.sort((a, b) => a - b)[10]).toBeLessThanOrEqual(4)
+    await runOne()
+    await settle()
+    vi.useRealTimers()
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "setInterval", "clearInterval"] })
+    // A new connection answers once before its first statement.
+    const statements = () => link.roundTrips - link.connections
+    const before = statements()
+    for (const _ of range(5)) {
+      await runOne()
+      vi.advanceTimersByTime(30)
+    }
+    await settle()
+    vi.useRealTimers()
+    expect(statements() - before).toBeLessThanOrEqual(5 * 4)
   })
 
   test("of 32 workers, an idle one sends at most 2 statements a second, and 3 ask for a due run", async ({

@@ -11,6 +11,7 @@ export async function startLink(targetPort, { latency = 0 } = {}) {
   const swallowed = new Map()
   let isCut = false
   const server = createServer({ noDelay: true, allowHalfOpen: true }, (near) => {
+    link.connections++
     const far = connect({ port: link.target, host: "127.0.0.1", noDelay: true })
     for (const [from, to] of [
       [near, far],
@@ -39,6 +40,7 @@ export async function startLink(targetPort, { latency = 0 } = {}) {
     target: targetPort,
     /** How many answers a PostgreSQL behind the link has given. */
     roundTrips: 0,
+    connections: 0,
     /** Nothing passes in either direction, and nobody is told. */
     cut() {
       isCut = true

@@ -68,6 +68,19 @@ describe.skipIf(!hasPostgres)("connections to PostgreSQL", () => {
     expect(await query(direct, "SELECT id FROM paid")).toEqual([{ id: 1 }])
   })
 
+  test("within works on the host's new connection while the store's own are silent", async () => {
+    const direct = await freshDatabase()
+    const { link, url } = await linkTo(direct)
+    const [app, host] = [await openApp({ store: url, flows, lease: "60 seconds" }), await hostClient(direct)]
+    await (await app.launch(quick)).result()
+    link.silence()
+    await host.query("BEGIN")
+    const run = await app.within(host).launch(quick)
+    await host.query("COMMIT")
+    link.dropSilent()
+    expect(await run.result()).toBe(1)
+  })
+
   test("close does not wait for silent ones, and leaves none open", async () => {
     const { link, url } = await linkTo(await freshDatabase())
     const port = link.port
