@@ -1,4 +1,5 @@
 // What `run`, `resume` and `fork` do once their run is stored: execute it here, or leave that to another process.
+
 import { spawn } from "node:child_process"
 import { once } from "node:events"
 import { closeSync, mkdirSync, openSync } from "node:fs"
@@ -11,6 +12,7 @@ import * as Context from "effect/Context"
 import { flag } from "./command.js"
 import { err, out, styled } from "./output.js"
 import type { Session } from "./session.js"
+import { fittingSnapshot } from "./snapshots.js"
 import { follow } from "./view/progress.js"
 
 /** `--detach`. */
@@ -45,7 +47,7 @@ export function openFor(session: Session, detach: boolean): Promise<App> {
 
 /** Follows the run from the event `from`, or detaches from it. It gives the exit code. */
 export async function execute(app: App, id: string, from: number, detach: boolean, session: Session): Promise<number> {
-  const { run } = await app.snapshot(id)
+  const { run } = await fittingSnapshot(app, id)
   // The flows behind pipelines are not among `app.flows()`.
   const here = session.dir !== undefined && Context.get(app.runtime.context, FlowRegistry).get(run.flow, run.version)
   if (run.ended || (here && !detach)) {

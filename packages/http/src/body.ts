@@ -1,10 +1,19 @@
-import { InvalidInput, LimitExceeded, type ValueLimits } from "@stillrun/core"
+import { constants } from "node:buffer"
+import { InvalidInput, LimitExceeded, sizeOf, type ValueLimits } from "@stillrun/core"
 import { Engine } from "@stillrun/engine"
+import * as Effect from "effect/Effect"
 import type { Exchange } from "./call.js"
 import { HostFault } from "./problem.js"
 
 /** For encoding a value that the app has checked against its own limits, or will. */
 export const NO_LIMITS: ValueLimits = { valueBytes: Number.POSITIVE_INFINITY, valueDepth: Number.POSITIVE_INFINITY }
+
+/** The answer, unless its JSON would be longer than a string can be. */
+export function sendable<A>(answer: A): Effect.Effect<A, LimitExceeded> {
+  if (sizeOf(answer) < constants.MAX_STRING_LENGTH) return Effect.succeed(answer)
+  const message = `The answer would be over ${constants.MAX_STRING_LENGTH} bytes. Ask for a snapshot with values=false, and for events with maxBytes.`
+  return new LimitExceeded({ limit: "readBytes", message })
+}
 
 /** The body's bytes. One that is too large is refused by its declared length, or else as soon as it passes the limit. */
 export async function readBody(exchange: Exchange, routeLimit = Number.POSITIVE_INFINITY): Promise<Buffer> {

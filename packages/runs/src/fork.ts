@@ -1,5 +1,4 @@
 import {
-  buildSnapshot,
   checked,
   checkName,
   didYouMean,
@@ -11,10 +10,11 @@ import {
   RUNS_CODE,
   type RunCompensated,
   RunConflict,
-  type RunEvent,
   runNotFound,
+  sizeOf,
   stepKey,
   ulid,
+  withoutValues,
 } from "@stillrun/core"
 import {
   checkInheritance,
@@ -23,18 +23,19 @@ import {
   History,
   inherit,
   nodeLabel,
-  readEvents,
   refOf,
   refuseCompensated,
   type SavedStep,
 } from "@stillrun/engine"
 import { andThen } from "@stillrun/flow"
-import { newEvent } from "@stillrun/ledger"
+import { type LedgerService, newEvent } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import { checkNewRunId, findRow, type RunsEnv } from "./env.js"
 import { create, type LaunchError, refuseIfDraining } from "./launch.js"
 import { by, checkInput, type Operation } from "./operation.js"
 import { makeHandle, type RunHandle } from "./result.js"
+import { eachPage, readLimit, tooLargeToRead } from "./view/reading.js"
+import { snapshot } from "./view/snapshot.js"
 
 /** Options of `fork`. */
 export interface ForkOptions {
@@ -77,15 +78,28 @@ function findStart(rows: ReadonlyArray<ExecutionRow>, from: string, runId: strin
   })
 }
 
-/** The history of the generation that a step belongs to. */
-function historyAround(events: ReadonlyArray<RunEvent>, seq: number): History {
-  const history = new History(-1)
-  for (const event of events) {
-    if (event.kind === "run_continued" && event.seq > seq) break
-    history.apply(event)
-  }
-  return history
-}
+/** The history of the generation that a step belongs to, with only the values that a fork from that step copies. */
+const historyAround = (ledger: LedgerService, runId: string, { firstSeq, generation, name }: ExecutionRow) =>
+  Effect.gen(function* () {
+    const history = new History(-1)
+    // The copies are written in one commit, which holds them twice.
+    const limit = Math.floor(readLimit() / 2)
+    let bytes = 0
+    yield* eachPage(ledger, { runId }, (page) => {
+      for (const event of page) {
+        const { kind, seq } = event
+        if (kind === "run_continued" && seq > firstSeq) return "enough"
+        const isOutcome = kind === "step_finished" || kind === "step_failed"
+        const isCopied = isOutcome && seq < firstSeq && history.generation === generation
+        if (isCopied) bytes += sizeOf(event.payload.value)
+        history.apply(isCopied || kind === "run_launched" || kind === "run_continued" ? event : withoutValues(event))
+      }
+      return bytes > limit && "enough"
+    })
+    if (bytes <= limit) return history
+    const advice = "Fork from an earlier step, or in a process with a larger heap."
+    return yield* tooLargeToRead(`The results before "${name}", which a fork copies,`, limit, advice)
+  })
 
 /** The generation that did a step's work, and so may yet undo it. */
 function originOf(history: History, { kind, outcome }: SavedStep): string | undefined {
@@ -108,14 +122,13 @@ export function fork(env: RunsEnv, sourceId: string, options: ForkOptions): Effe
         flow: row.flow,
         message: `Version ${row.version} of flow "${row.flow}" is not registered here, and a fork needs its code. Call fork on an app that has the flow. The stillrun command has only those in .stillrun/flows.`,
       })
-    const events: Array<RunEvent> = []
-    yield* ledger.read(
-      Effect.suspend(() => readEvents(ledger.store, sourceId, events.length, (page) => events.push(...page))),
-    )
-    // It may have been pruned since its row was read.
-    if (events.length <= row.lastSeq) return yield* runNotFound(sourceId)
-    const { firstSeq } = yield* checked(() => findStart(buildSnapshot(events).executions, options.from, sourceId))
-    const history = historyAround(events, firstSeq)
+    const { executions, lastSeq } = yield* snapshot(env, sourceId, { values: false })
+    // It may have been pruned since its row was read, or be pruned between two pages.
+    if (lastSeq < row.lastSeq) return yield* runNotFound(sourceId)
+    const start = yield* checked(() => findStart(executions, options.from, sourceId))
+    const { firstSeq } = start
+    const history = yield* historyAround(ledger, sourceId, start)
+    yield* findRow(env, sourceId)
     const endedIt = new Set(((history.end?.payload ?? {}) as EndPayload).reopen?.map(stepKey))
     const kept = history.steps
       .list()

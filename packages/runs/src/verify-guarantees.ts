@@ -1,8 +1,9 @@
 // What `verify` checks of a run's events beyond its indexes: that they keep the guarantees which span features.
-import { isEvent, type RunEvent, type Snapshot, type StoreUnavailable, stepPath } from "@stillrun/core"
-import { History, loadHistory, wasWarned } from "@stillrun/engine"
+import { type Snapshot, type StoreUnavailable, stepPath } from "@stillrun/core"
+import { type History, loadHistory, wasWarned } from "@stillrun/engine"
 import type { LedgerService } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
+import type { Folded } from "./verify-fold.js"
 
 const PAGE = 200
 
@@ -17,7 +18,7 @@ function skippedCompensations({ status, steps }: History): Array<string> {
 }
 
 /** Once a race is decided, only its winner may start a step. */
-function overturnedRaces(events: ReadonlyArray<RunEvent>, history: History): Array<string> {
+function overturnedRaces({ starts, history }: Folded): Array<string> {
   const decided = new Map<string, { readonly seq: number; readonly winner: string }>()
   for (const { kind, ref, outcome } of history.steps.list()) {
     if (kind !== "race" || outcome?.kind !== "step_finished") continue
@@ -27,8 +28,7 @@ function overturnedRaces(events: ReadonlyArray<RunEvent>, history: History): Arr
     })
   }
   if (decided.size === 0) return []
-  return events.flatMap((event) => {
-    if (!isEvent(event, "step_started") || event.payload.kind === "compensation") return []
+  return starts.flatMap((event) => {
     const path = event.payload.branch?.split("/").map(unescapeSegment) ?? []
     const hadLost = path.some((arm, depth) => {
       const race = depth % 2 === 1 ? decided.get(path.slice(0, depth).join("/")) : undefined
@@ -44,7 +44,7 @@ function disagreements(history: History, { signals }: Snapshot): Array<string> {
 }
 
 /** A child that somebody resumed after its parent's end goes on by their will. */
-const orphans = (ledger: LedgerService, { end, steps }: History, events: ReadonlyArray<RunEvent>) =>
+const orphans = (ledger: LedgerService, { end, steps }: History, { run }: Snapshot) =>
   Effect.gen(function* () {
     const problems: Array<string> = []
     const ids = end ? [...steps.children] : []
@@ -55,7 +55,7 @@ const orphans = (ledger: LedgerService, { end, steps }: History, events: Readonl
         const from = child.resumes.at(-1)
         const [resumed] =
           from === undefined ? [] : yield* ledger.read(ledger.store.readStream({ runId: row.id, from, limit: 1 }))
-        const isOrphan = !child.cancel && !child.end && !(resumed && resumed.at >= (events.at(-1)?.at ?? 0))
+        const isOrphan = !child.cancel && !child.end && !(resumed && resumed.at >= run.updatedAt)
         if (isOrphan) problems.push(`It has ended, but its child ${row.id} was not cancelled.`)
       }
     }
@@ -64,17 +64,15 @@ const orphans = (ledger: LedgerService, { end, steps }: History, events: Readonl
 
 export const brokenGuarantees = (
   ledger: LedgerService,
-  events: ReadonlyArray<RunEvent>,
-  snapshot: Snapshot,
+  folded: Folded,
 ): Effect.Effect<Array<string>, StoreUnavailable> =>
   Effect.gen(function* () {
-    const history = new History(-1)
-    for (const event of events) history.apply(event)
+    const { history, snapshot } = folded
     const problems = [
       ...skippedCompensations(history),
-      ...overturnedRaces(events, history),
+      ...overturnedRaces(folded),
       ...disagreements(history, snapshot),
-      ...(yield* orphans(ledger, history, events)),
+      ...(yield* orphans(ledger, history, snapshot)),
     ]
     if (!history.end && !history.undoneInSource && (yield* wasWarned(ledger, snapshot.run.id, history.steps.origins)))
       problems.push("It goes on, although a step that it inherited has been compensated.")

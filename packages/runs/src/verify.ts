@@ -1,15 +1,9 @@
-import {
-  buildSnapshot,
-  canonicalJson,
-  isOpenExecution,
-  type RunEvent,
-  type Snapshot,
-  type StoreUnavailable,
-} from "@stillrun/core"
+import { canonicalJson, isOpenExecution, type Snapshot, type StoreUnavailable } from "@stillrun/core"
 import type { DecisionsService } from "@stillrun/decision"
-import { HOLDERS, nodeLabel, queueOf, readEvents, tagLabels, WAITERS } from "@stillrun/engine"
+import { HOLDERS, nodeLabel, queueOf, tagLabels, WAITERS } from "@stillrun/engine"
 import type { LedgerService, RecordOf, RunRow, StoredRecord } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
+import { type Folded, foldRun } from "./verify-fold.js"
 import { brokenGuarantees } from "./verify-guarantees.js"
 
 /** What `verify` found. */
@@ -24,15 +18,13 @@ const PAGE = 200
 /** Enough to notice a missing index, and few enough for one query. */
 const LABELS_CHECKED = 10
 
-function streamProblems(row: RunRow, events: ReadonlyArray<RunEvent>): Array<string> {
-  const gap = events.findIndex(({ seq }, index) => seq !== index)
-  const backwards = events.find(({ at }, index) => at < (events[index - 1]?.at ?? at))
+function streamProblems(row: RunRow, { gap, backwards, snapshot: { lastSeq } }: Folded): Array<string> {
   return [
-    ...(gap >= 0 ? [`Event ${gap} is missing.`] : []),
-    ...(backwards ? [`Event ${backwards.seq} is older than the one before it.`] : []),
-    ...(events.length - 1 === row.lastSeq || gap >= 0
+    ...(gap === undefined ? [] : [`Event ${gap} is missing.`]),
+    ...(backwards === undefined ? [] : [`Event ${backwards} is older than the one before it.`]),
+    ...(lastSeq === row.lastSeq || gap !== undefined
       ? []
-      : [`Its row says that its last event is ${row.lastSeq}, but it is ${events.length - 1}.`]),
+      : [`Its row says that its last event is ${row.lastSeq}, but it is ${lastSeq}.`]),
   ]
 }
 
@@ -79,12 +71,10 @@ function checkRun(
 ): Effect.Effect<Array<string>, StoreUnavailable> {
   const { store } = ledger
   return Effect.gen(function* () {
-    const events: Array<RunEvent> = []
-    const from = () => (events.at(-1)?.seq ?? -1) + 1
-    yield* ledger.read(Effect.suspend(() => readEvents(store, row.id, from(), (page) => events.push(...page))))
-    const snapshot = buildSnapshot(events)
-    const problems = [...streamProblems(row, events), ...rowProblems(row, snapshot)]
-    if (problems.length === 0) problems.push(...(yield* brokenGuarantees(ledger, events, snapshot)))
+    const folded = yield* foldRun(ledger, row.id)
+    const { snapshot } = folded
+    const problems = [...streamProblems(row, folded), ...rowProblems(row, snapshot)]
+    if (problems.length === 0) problems.push(...(yield* brokenGuarantees(ledger, folded)))
     for (const slot of snapshot.slots.filter(({ granted, per }) => !granted || per === undefined)) {
       const collection = slot.granted ? HOLDERS : WAITERS
       if (!(yield* ledger.read(collection.get(store, `${queueOf(slot)}/${slot.ticket}`))))

@@ -1,15 +1,20 @@
-import type { RunEvent } from "@stillrun/core"
-import { EVENTS } from "@stillrun/runs"
+import { InvalidInput, type RunEvent } from "@stillrun/core"
+import { EVENTS, type EventsOptions } from "@stillrun/runs"
 import type { App } from "@stillrun/sdk"
 import { type CliCommand, defineCommand, flag, repeated, runArgument } from "../command.js"
 import { flagsOf, readFlags } from "../flags.js"
 import { out, styled } from "../output.js"
 import { preview } from "../view/format.js"
 
-async function* history(app: App, id: string, from: number, to?: number): AsyncGenerator<RunEvent> {
-  for (let page = await app.events(id, { from, to }); page.length > 0; ) {
+const PAGE_BYTES = 8 * 1024 * 1024
+
+/** With `maxBytes`, one page. Else all of them. */
+async function* history(app: App, id: string, options: EventsOptions): AsyncGenerator<RunEvent> {
+  const { to, maxBytes = PAGE_BYTES } = options
+  for (let page = await app.events(id, { ...options, maxBytes }); page.length > 0; ) {
     yield* page
-    page = await app.events(id, { from: (page.at(-1)?.seq ?? 0) + 1, to })
+    if (options.maxBytes !== undefined) return
+    page = await app.events(id, { from: (page.at(-1)?.seq ?? 0) + 1, to, maxBytes })
   }
 }
 
@@ -24,10 +29,13 @@ export const events: CliCommand = defineCommand({
     kind: repeated("kind", "kind", "Only events of this kind. It may be repeated."),
   },
   async run({ run, follow, kind, ...range }, session) {
-    const { from = 0, to } = await readFlags(EVENTS, range)
+    const options = await readFlags(EVENTS, range)
+    const { from = 0, to } = options
+    if (follow && options.maxBytes !== undefined)
+      throw new InvalidInput({ message: "--max-bytes prints one page, so it does not go with --follow." })
     const app = await session.client()
     const { id } = await app.find(run)
-    for await (const event of follow ? app.subscribe(id, { from }) : history(app, id, from, to)) {
+    for await (const event of follow ? app.subscribe(id, { from }) : history(app, id, options)) {
       if (to !== undefined && event.seq >= to) break
       if (kind.length > 0 && !kind.includes(event.kind)) continue
       if (session.json) out.json(event)

@@ -15,7 +15,7 @@ export const resume: CliCommand = defineCommand({
     const options = await readFlags(RESUME, flags)
     const app = await openFor(session, detach)
     const { id } = await app.find(run)
-    const { lastSeq } = await app.snapshot(id)
+    const { lastSeq } = await app.snapshot(id, { values: false })
     await app.resume(id, options)
     return await execute(app, id, lastSeq + 1, detach, session)
   },

@@ -3,6 +3,7 @@ import { SNAPSHOT } from "@stillrun/runs"
 import { type CliCommand, defineCommand, flag, runArgument } from "../command.js"
 import { flagsOf, readFlags } from "../flags.js"
 import { out } from "../output.js"
+import { fittingSnapshot } from "../snapshots.js"
 import { printExplanation, printTimeline } from "../view/timeline.js"
 
 export const show: CliCommand = defineCommand({
@@ -12,13 +13,16 @@ export const show: CliCommand = defineCommand({
   options: {
     run: runArgument,
     ...flagsOf(SNAPSHOT),
+    noValues: flag("no-values", "Leave out the input, the output, results and signals' payloads."),
     all: flag("all", "Show every step, not only the first and last 50."),
   },
   async run(options, session) {
     const { at } = await readFlags(SNAPSHOT, options)
     const app = await session.client()
     const { id } = await app.find(options.run)
-    const snapshot = await app.snapshot(id, { at })
+    const values = !options.noValues
+    // A program must be told that values are missing, where a person wants the timeline all the same.
+    const snapshot = await (values && !session.json ? fittingSnapshot(app, id, at) : app.snapshot(id, { at, values }))
     if (session.json) return out.json(snapshot)
     printTimeline(snapshot, at === undefined ? Date.now() : snapshot.run.updatedAt, options.all)
     if (snapshot.run.status === "finished") return

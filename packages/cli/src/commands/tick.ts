@@ -11,7 +11,7 @@ async function untilAtRest(app: App, id: string, signal: AbortSignal): Promise<v
   for (let pause = 20; !signal.aborted; pause = Math.min(pause * 2, 1000)) {
     const { waitingOn } = await app.explain(id)
     if (waitingOn.length > 0 && waitingOn.every(({ type }) => type === "signal" || type === "decision")) return
-    if ((await app.snapshot(id)).run.ended) return
+    if ((await app.snapshot(id, { values: false })).run.ended) return
     await setTimeout(pause, undefined, { signal }).catch(() => {})
   }
 }
@@ -31,7 +31,7 @@ export const tick: CliCommand = defineCommand({
     const result = await app.tick(flow, { force, key })
     const ids = [...result.woken, ...result.started]
     if (!queue) for (const id of ids) await untilAtRest(app, id, session.signal)
-    const runs = await Promise.all(ids.map(async (id) => (await app.snapshot(id)).run))
+    const runs = await Promise.all(ids.map(async (id) => (await app.snapshot(id, { values: false })).run))
     const setbacks = await Promise.all(
       runs
         .filter((run) => run.status === "failed" || run.status === "needs_human")

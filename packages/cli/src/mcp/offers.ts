@@ -1,10 +1,12 @@
 // The tools that `stillrun mcp` offers. None answers an approval or changes a permission: a model must not grant
 // itself what a person is there to decide.
+
 import { InvalidInput, type JsonObject, runNotFound } from "@stillrun/core"
 import { type Decision, fromElicitationResult, toElicitation } from "@stillrun/decision"
 import { defineTool, type InstanceScope, type Tool } from "@stillrun/pipeline"
 import { fieldsOf, LAUNCH, type Operation, SIGNAL } from "@stillrun/runs"
 import type { App } from "@stillrun/sdk"
+import { fittingSnapshot } from "../snapshots.js"
 
 /** What a call can use of its connection. */
 export interface Client {
@@ -56,7 +58,7 @@ export function offersOf(app: App, scope: InstanceScope): ReadonlyArray<Offer> {
 
   /** Another owner's run looks like a missing one. */
   async function headerOf(id: string) {
-    const { run } = await app.snapshot(id)
+    const { run } = await fittingSnapshot(app, id)
     if (owner !== undefined && run.owner !== owner) throw runNotFound(id)
     return run
   }

@@ -1,8 +1,18 @@
-import { applyEvent, buildSnapshot, type ExecutionRow, explain, type RunEvent, type Snapshot } from "@stillrun/core"
+import {
+  applyEvent,
+  buildSnapshot,
+  type ExecutionRow,
+  explain,
+  type RunEvent,
+  type Snapshot,
+  sizeOf,
+  withoutValues,
+} from "@stillrun/core"
 import type { App } from "@stillrun/sdk"
 import { EXIT } from "../exit.js"
 import { err, out, styled } from "../output.js"
 import type { Session } from "../session.js"
+import { fittingSnapshot } from "../snapshots.js"
 import { stopWorker } from "../stop.js"
 import { clip, elapsed, status } from "./format.js"
 import { noteOn, printExplanation, stepLabel } from "./timeline.js"
@@ -22,6 +32,8 @@ const CODES: Readonly<Record<string, number>> = {
   needs_human: EXIT.needsHuman,
   cancelled: EXIT.cancelled,
 }
+/** Each result that is shown stays in memory until the run ends. */
+const SHOWN_BYTES = 64 * 1024
 const SETTLING = ["step_finished", "step_failed", "step_cancelled", "step_retrying"]
 
 function printRow(row: ExecutionRow): void {
@@ -37,7 +49,7 @@ class Progress {
   constructor(public snapshot: Snapshot) {}
 
   add(event: RunEvent): void {
-    this.snapshot = applyEvent(this.snapshot, event)
+    this.snapshot = applyEvent(this.snapshot, sizeOf(event.payload) > SHOWN_BYTES ? withoutValues(event) : event)
     const settled = SETTLING.includes(event.kind)
     if (settled || event.kind === "step_started") {
       const position = this.snapshot.executions.findLastIndex(({ lastSeq }) => lastSeq === event.seq)
@@ -92,7 +104,7 @@ function announceQuestions(app: App, progress: Progress, id: string): () => void
  */
 export async function follow(app: App, id: string, from: number, session: Session): Promise<number> {
   const { signal, json } = session
-  const progress = new Progress(from > 0 ? await app.snapshot(id, { at: from - 1 }) : buildSnapshot([]))
+  const progress = new Progress(from > 0 ? await app.snapshot(id, { at: from - 1, values: false }) : buildSnapshot([]))
   const quiet = setTimeout(() => json || progress.snapshot.lastSeq >= from || progress.hint(), QUICK_MILLIS)
   const stopAnnouncing = json ? undefined : announceQuestions(app, progress, id)
   try {
@@ -105,7 +117,7 @@ export async function follow(app: App, id: string, from: number, session: Sessio
   }
   const interrupted = signal.aborted
   const handedBack = interrupted ? await stopWorker(app, session).then(() => session.client()) : app
-  const snapshot = await handedBack.snapshot(id)
+  const snapshot = await fittingSnapshot(handedBack, id)
   const { run } = snapshot
   if (json) out.json(run)
   else if (!run.ended)

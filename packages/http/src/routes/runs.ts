@@ -4,7 +4,7 @@ import { encodeValue, explain, type RunStatus, unnamedDeadlock } from "@stillrun
 import * as Effect from "effect/Effect"
 import { asksForAnother, onRun } from "../access.js"
 import { api } from "../api/api.js"
-import { NO_LIMITS } from "../body.js"
+import { NO_LIMITS, sendable } from "../body.js"
 import { type Call, closed } from "../call.js"
 import { eventStream } from "../sse.js"
 
@@ -22,7 +22,10 @@ const explainTo = ({ runs, caller }: Call, id: string) =>
     const namesHolders = explanation.waitingOn.some((wait) => wait.type === "slot" && wait.holders.length > 0)
     return caller.admin || !(deadlock || namesHolders)
       ? Effect.succeed(explanation)
-      : Effect.map(runs.snapshot(id), (snapshot) => ({ ...explain(snapshot, { now: Date.now() }), ...deadlock }))
+      : Effect.map(runs.snapshot(id, { values: false }), (snapshot) => ({
+          ...explain(snapshot, { now: Date.now() }),
+          ...deadlock,
+        }))
   })
 
 export const runRoutes = HttpApiBuilder.group(api, "runs", (handlers) =>
@@ -42,7 +45,9 @@ export const runRoutes = HttpApiBuilder.group(api, "runs", (handlers) =>
     )
     .handle(
       "snapshot",
-      closed((call, { path: { id }, urlParams }) => onRun(call, id, call.runs.snapshot(id, urlParams))),
+      closed((call, { path: { id }, urlParams }) =>
+        onRun(call, id, Effect.flatMap(call.runs.snapshot(id, urlParams), sendable)),
+      ),
     )
     .handle(
       "topology",
@@ -55,7 +60,7 @@ export const runRoutes = HttpApiBuilder.group(api, "runs", (handlers) =>
     .handle(
       "events",
       closed((call, { path: { id }, urlParams }) =>
-        Effect.map(onRun(call, id, call.runs.events(id, urlParams)), (events) => ({ events })),
+        Effect.flatMap(onRun(call, id, call.runs.events(id, urlParams)), (events) => sendable({ events })),
       ),
     )
     .handle(

@@ -7,6 +7,7 @@ import * as FiberId from "effect/FiberId"
 import * as Runtime from "effect/Runtime"
 import * as Stream from "effect/Stream"
 import { onRun } from "../access.js"
+import { sendable } from "../body.js"
 import type { Call } from "../call.js"
 import type { Envelope, Line } from "./line.js"
 
@@ -63,6 +64,13 @@ export function converse(call: Call, runId: string, line: Line): void {
       throw new Complaint(hasTag(error, "RunNotFound") ? "runNotFound" : code, call.problem(error).error.message)
     })
 
+  // A run that is too large to be shown whole can still be followed.
+  const fittingSnapshot = Effect.flatMap(runs.snapshot(runId), sendable).pipe(
+    Effect.catchTag("LimitExceeded", () =>
+      Effect.map(runs.snapshot(runId, { values: false }), (snapshot) => ({ ...snapshot, values: false })),
+    ),
+  )
+
   function stop(feed: Feed): void {
     feeds.get(feed)?.unsafeInterruptAsFork(FiberId.none)
     feeds.delete(feed)
@@ -91,7 +99,7 @@ export function converse(call: Call, runId: string, line: Line): void {
       case "subscribe": {
         const from = position(payload, "fromSeq")
         if (feeds.has("events")) return line.send({ type: "ack", ackId })
-        await line.send({ type: "snapshot", payload: await attempt("snapshotFailed", runs.snapshot(runId)), ackId })
+        await line.send({ type: "snapshot", payload: await attempt("snapshotFailed", fittingSnapshot), ackId })
         return start("events", runs.subscribe(runId, { from }), "event", "terminated")
       }
       case "subscribeLogs": {

@@ -85,7 +85,7 @@ function within(chunks: ReadonlyArray<Piece>, from: number, to: number): Array<P
 }
 
 function tagOf(env: RunsEnv, id: string, execution: string): Effect.Effect<string, ReadError> {
-  return Effect.flatMap(snapshot(env, id), ({ executions }) => {
+  return Effect.flatMap(snapshot(env, id, { values: false }), ({ executions }) => {
     const row = executions.findLast(({ executionId, name }) => executionId === execution || name === execution)
     if (row) return Effect.succeed(logTag(executionRef(row), row.generation))
     const hint = didYouMean(execution, new Set(executions.slice(-1000).map(({ name }) => name)))

@@ -1,4 +1,13 @@
-import { checked, checkInteger, checkOptions, InvalidInput, isEnded, quote, type RunEvent } from "@stillrun/core"
+import {
+  checked,
+  checkInteger,
+  checkOptions,
+  InvalidInput,
+  isEnded,
+  quote,
+  type RunEvent,
+  sizeOf,
+} from "@stillrun/core"
 import { outsideTransaction } from "@stillrun/flow"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
@@ -19,9 +28,9 @@ const FIRST_PAGE = 32
 const PAGE = 1000
 const PAGE_BYTES = 1024 * 1024
 
-/** A stalled reader keeps its page in memory, so after a full one the next is sized by how large its events were. */
+/** A stalled reader keeps its page, and a store may ignore `maxBytes`. So a full page sizes the next by its events. */
 function pageAfter(full: ReadonlyArray<RunEvent>): number {
-  const fitting = Math.ceil((full.length * PAGE_BYTES) / JSON.stringify(full).length)
+  const fitting = Math.ceil((full.length * PAGE_BYTES) / sizeOf(full))
   return Math.min(fitting, full.length * 4, PAGE)
 }
 
@@ -73,7 +82,7 @@ export function subscribe(
           const row = yield* findRow(env, id)
           if (row.lastSeq < next && isEnded(row.status)) break
           if (row.lastSeq >= next) {
-            batch = yield* ledger.read(ledger.store.readStream({ runId: id, from: next, limit }))
+            batch = yield* ledger.read(ledger.store.readStream({ runId: id, from: next, limit, maxBytes: PAGE_BYTES }))
             if (batch.length === limit) limit = pageAfter(batch)
             // Going through `news` lets the event loop turn between the pages of a long history.
             follower.poke(true)

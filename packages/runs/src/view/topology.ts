@@ -5,7 +5,7 @@ import { snapshot } from "./snapshot.js"
 
 /** The graph that a pipeline has from its definition, or else the order in which the run's steps ran. */
 export function topology(env: RunsEnv, id: string): Effect.Effect<Topology, ReadError> {
-  return Effect.flatMap(snapshot(env, id), (current) => {
+  return Effect.flatMap(snapshot(env, id, { values: false }), (current) => {
     const { flow: name, version, flowHash } = current.run
     const flow = env.registry.get(name, version)?.flow
     const staleHash = flow !== undefined && flow.hash !== flowHash

@@ -1,7 +1,7 @@
 // Tells the followers of a run when to look again: at once for this process's commits, on a hint for another's, and
 // by a slow poll because hints can be lost.
 import { Broker, type BrokerService, LogBuffer } from "@stillrun/broker"
-import { StoreUnavailable } from "@stillrun/core"
+import { StoreUnavailable, sizeOf } from "@stillrun/core"
 import type { CommittedWrite, LedgerService } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
@@ -9,6 +9,8 @@ import type * as Scope from "effect/Scope"
 const POLL_MILLIS = 1000
 /** Waking a follower takes about 0.15 ms. More than these are woken for several commits at once, or the run would crawl. */
 const FEW_FOLLOWERS = 10
+/** A stalled follower's buffer is bounded by count, so it reads a larger event from the store. */
+const LIVE_BYTES = 64 * 1024
 
 interface Followed {
   readonly followers: Set<Follower>
@@ -112,13 +114,15 @@ export class Watch {
   private committed({ runId, events, write }: CommittedWrite): void {
     const run = this.followed.get(runId)
     if (run === undefined) return
-    for (const event of events) this.broker.publish(event)
+    const small = events.filter(({ payload }) => sizeOf(payload) <= LIVE_BYTES)
+    for (const event of small) this.broker.publish(event)
     for (const { offset, text } of write.logs ?? []) {
       if (run.log?.total !== offset) run.log = new LogBuffer({ offset })
       run.log.write(text)
     }
     // Only the row tells whether a change of status is the end.
-    if (write.set?.status !== undefined) for (const follower of run.followers) follower.stale = true
+    if (write.set?.status !== undefined || small.length < events.length)
+      for (const follower of run.followers) follower.stale = true
     const wake = () => {
       run.waking = undefined
       for (const follower of run.followers) follower.poke(false)
