@@ -30,10 +30,11 @@ const ways = {
     return count === lastSeq + 1
   },
   async pages() {
-    let from = 0
-    for (let page; (page = (await get(`/events?from=${from}&maxBytes=16000000`)).events).length > 0; )
-      from += page.length
-    return from === lastSeq + 1
+    for (let from = 0; ; ) {
+      const { events } = await get(`/events?from=${from}&maxBytes=16000000`)
+      if (events.length === 0) return from === lastSeq + 1
+      from += events.length
+    }
   },
   async sse() {
     let lines = 0

@@ -18,6 +18,7 @@ export function withoutValues(event: RunEvent): RunEvent {
   const key = VALUE_KEYS.get(event.kind)
   if (key === undefined) return event
   const { [key]: _, ...payload } = event.payload
-  if (isEvent(event, "run_continued")) payload.signals = event.payload.signals.map(({ value: _, ...signal }) => signal)
-  return { ...event, payload }
+  if (!isEvent(event, "run_continued")) return { ...event, payload }
+  const signals = event.payload.signals.map(({ value: _, ...signal }) => signal)
+  return { ...(event as RunEvent), payload: { ...payload, signals } }
 }

@@ -1,5 +1,5 @@
 import { checked, checkName, checkOneOf, InvalidInput, isPlainObject, quote, ulid } from "@stillrun/core"
-import { defineCollection, type RecordWrite } from "@stillrun/ledger"
+import { type Collection, defineCollection, type RecordWrite } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { AlreadyDecided, type UnsupportedSchema } from "./errors.js"
@@ -19,7 +19,10 @@ import { alreadyDecided, type DecisionsEnv } from "./settle.js"
 import { decided, pendingDecision, policyOutcome } from "./transitions.js"
 
 /** By the hash of a session and a tool call, for decisions outside runs. The value is the decision's id. */
-const BY_CALL = defineCollection("decisions_by_call", Schema.String)
+export const BY_CALL: Collection<string> = defineCollection("decisions_by_call", Schema.String)
+export const callKey = ({ sessionId, toolCallId }: Pick<Decision, "sessionId" | "toolCallId">): string =>
+  hashOf([sessionId, toolCallId])
+
 const INLINE_MILLIS = 600_000
 
 type CreateError = DecisionFault | AlreadyDecided | UnsupportedSchema
@@ -77,7 +80,7 @@ export function create(
       const message = `The session ${quote(place.sessionId)} is a run, whose decisions come from approve and ask. Use another sessionId.`
       return yield* new InvalidInput({ message })
     }
-    const call = hashOf([place.sessionId, place.toolCallId])
+    const call = callKey(place)
     const prefix = sessionPrefix(place.sessionId)
     for (;;) {
       const now = yield* read(ledger.time)

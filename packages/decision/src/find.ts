@@ -10,7 +10,7 @@ import {
   quote,
   type StoreUnavailable,
 } from "@stillrun/core"
-import type { LedgerService } from "@stillrun/ledger"
+import type { Collection, LedgerService, RecordOf, StoredRecord } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import { Ambiguous, NotFound } from "./errors.js"
 import { DECISION_STATUSES, type Decision } from "./model.js"
@@ -27,6 +27,8 @@ export interface Loaded extends DecisionRecord {
 type Read<A> = Effect.Effect<A, StoreUnavailable>
 
 const PAGE = 500
+/** How many records a search takes at a time. */
+const SCAN = 100
 
 /** Whether the decision's time is up and nobody has stored that yet. */
 export const isOverdue = ({ status, expiresAt }: Decision, now: number): boolean =>
@@ -75,27 +77,57 @@ export function loadSession(ledger: LedgerService, session: string, owner?: stri
   )
 }
 
-function candidates(
+/** The next records of a collection. The event loop turns between pages, which a synchronous store never lets it. */
+export const pageAfter = <Value>(
+  { read, store }: LedgerService,
+  collection: Collection<Value>,
+  after?: StoredRecord,
+): Read<ReadonlyArray<RecordOf<Value>>> =>
+  Effect.zipRight(
+    after ? Effect.async<void>((resume) => void setImmediate(resume, Effect.void)) : Effect.void,
+    read(collection.read(store, { after, limit: SCAN })),
+  )
+
+/** The pending decisions of a session. Of a long one, they are found by the index of those that are pending. */
+const pendingOf = (ledger: LedgerService, session: string): Read<Array<Loaded>> =>
+  Effect.gen(function* () {
+    const { read, store } = ledger
+    for (let limit = SCAN; ; limit *= 4) {
+      const own = yield* read(BY_SESSION.read(store, { prefix: sessionPrefix(session), limit }))
+      const ids =
+        own.length < limit
+          ? own.map(({ value }) => value)
+          : (yield* read(PENDING.read(store, { limit }))).map(({ key }) => key)
+      if (ids.length < limit)
+        return (yield* loadMany(ledger, ids)).filter(({ decision }) => decision.sessionId === session)
+    }
+  })
+
+/** Gives `each` the decisions that may match, in about the order of their age, until it has had enough. */
+function search(
   ledger: LedgerService,
   { run, session, status, owner }: DecisionFilter,
-): Read<Array<DecisionRecord>> {
-  const { read, store } = ledger
-  if (session !== undefined) return loadSession(ledger, session)
-  if (run !== undefined) {
-    return Effect.zipWith(loadSession(ledger, run), loadSession(ledger, toolSessionOf(run)), (own, ofTools) => [
-      ...own,
-      ...ofTools,
-    ])
-  }
-  if (status !== "pending") {
-    return Effect.map(read(DECISIONS.read(store)), (all) => all.map(({ value }) => value))
-  }
-  return Effect.flatMap(read(PENDING.read(store)), (index) => {
-    const own = index.filter(({ value }) => owner === undefined || value.owner === owner)
-    return loadMany(
-      ledger,
-      own.map(({ key }) => key),
-    )
+  each: (found: ReadonlyArray<DecisionRecord>) => "enough" | "more",
+): Read<void> {
+  return Effect.gen(function* () {
+    const sessions = session !== undefined ? [session] : run !== undefined ? [run, toolSessionOf(run)] : []
+    for (const one of sessions) each(yield* (status === "pending" ? pendingOf : loadSession)(ledger, one))
+    for (let after: StoredRecord | undefined, more = sessions.length === 0; more; ) {
+      let found: ReadonlyArray<DecisionRecord>
+      let page: ReadonlyArray<StoredRecord>
+      if (status === "pending") {
+        const index = yield* pageAfter(ledger, PENDING, after)
+        const own = index.flatMap(({ key, value }) => (owner === undefined || value.owner === owner ? [key] : []))
+        found = yield* loadMany(ledger, own)
+        page = index
+      } else {
+        const records = yield* pageAfter(ledger, DECISIONS, after)
+        found = records.map(({ value }) => value)
+        page = records
+      }
+      more = each(found) === "more" && page.length === SCAN
+      after = page.at(-1)
+    }
   })
 }
 
@@ -115,16 +147,15 @@ export function list(
       if (filter.limit !== undefined) checkInteger("limit", filter.limit)
     })
     const { run, status, owner, limit } = filter
-    const found = yield* candidates(ledger, filter)
     const now = yield* ledger.read(ledger.time)
-    return found
-      .map(({ decision }) => asOf(decision, now))
-      .filter(
-        (d) =>
-          (run === undefined || isOfRun(d, run)) && (status ?? d.status) === d.status && (owner ?? d.owner) === d.owner,
-      )
-      .sort((a, b) => a.createdAt - b.createdAt || a.shortId - b.shortId)
-      .slice(0, limit)
+    const matches = (d: Decision) =>
+      (run === undefined || isOfRun(d, run)) && (status ?? d.status) === d.status && (owner ?? d.owner) === d.owner
+    const found: Array<Decision> = []
+    yield* search(ledger, filter, (records) => {
+      for (const decision of records.map((record) => asOf(record.decision, now)).filter(matches)) found.push(decision)
+      return limit !== undefined && found.length >= limit ? "enough" : "more"
+    })
+    return found.sort((a, b) => a.createdAt - b.createdAt || a.shortId - b.shortId).slice(0, limit)
   })
 }
 

@@ -3,6 +3,7 @@ export * from "./elicitation.js"
 export * from "./errors.js"
 export { list as listDecisions } from "./find.js"
 export type * from "./model.js"
+export { pruneDecisions } from "./prune.js"
 export type { QuestionInput } from "./questions.js"
 export { DECISIONS } from "./records.js"
 export {

@@ -1,5 +1,6 @@
 import type { DurationInput } from "@stillrun/core"
 import { type CommitUnknown, checked, type StoreUnavailable } from "@stillrun/core"
+import { pruneDecisions } from "@stillrun/decision"
 import { handleDue } from "@stillrun/engine"
 import {
   type Collection,
@@ -68,6 +69,7 @@ export function prune(
       pruned += results.filter(({ ok }) => ok).length
       cursor = page.cursor
     } while (cursor !== undefined)
+    yield* pruneDecisions(ledger, finishedBefore, now)
     const handle = ({ key, version }: StoredRecord) => ledger.commit({ records: [PRUNED.delete(key, version)] })
     const freeIds = handleDue(ledger, { collection: PRUNED, limit: 1000, read: ledger.read, handle })
     yield* Effect.repeat(freeIds, { while: ({ time }) => time <= now })

@@ -58,8 +58,9 @@ type Lead = "narrow" | "owner" | "flow" | "status" | { readonly label: string } 
 /** Of several broad filters, the one whose matches lie furthest apart. SQLite has no statistics to choose by. */
 function* chooseLead({ prefix: p }: SqlDialect, query: RunQuery, end: number): Program<Lead> {
   if ((query.ids ?? query.parent ?? query.worker) !== undefined) return "narrow"
-  if (query.owner !== undefined) return "owner"
   const leads: Array<Lead> = (query.labels ?? []).map((label) => ({ label }))
+  // First, so that it wins among filters that are all rare.
+  if (query.owner !== undefined) leads.unshift("owner")
   if (query.flow !== undefined) leads.push("flow")
   if (query.status) leads.push("status")
   if (leads.length < 2) return leads[0]
@@ -68,7 +69,7 @@ function* chooseLead({ prefix: p }: SqlDialect, query: RunQuery, end: number): P
     const [table, num, column, values] =
       typeof lead === "object"
         ? ["labels", "run", "label", [lead.label]]
-        : ["runs", "num", lead, (lead === "flow" ? [query.flow] : query.status) ?? []]
+        : ["runs", "num", lead, (lead === "status" ? query.status : lead && [query[lead as "owner" | "flow"]]) ?? []]
     let reach = 0
     for (const value of values) {
       const where = new Conditions().and(`${column} = ? AND ${num} < ?`, value, end)
@@ -76,6 +77,7 @@ function* chooseLead({ prefix: p }: SqlDialect, query: RunQuery, end: number): P
       reach = Math.max(reach, Number((yield [sql, where.params])[0]?.[0] ?? 0))
     }
     if (reach < best.reach) best = { lead, reach }
+    if (reach === 0) break
   }
   return best.lead
 }
