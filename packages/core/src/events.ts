@@ -99,6 +99,8 @@ export const EventPayloads = {
     parents: List(Text),
     decisions: Num,
     artifacts: List(Schema.Tuple(Text, Num)),
+    /** How many executions each node of `main` has had. Absent if that is unknown, or there are too many nodes. */
+    rounds: optional(List(Schema.Tuple(Text, Num))),
     deadline: optional(Num),
     ...limits,
   }),

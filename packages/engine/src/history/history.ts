@@ -17,6 +17,9 @@ import { type SavedStep, SavedSteps } from "./saved-steps.js"
 /** A run is a suspect after this many process deaths without progress. */
 export const SUSPECT_DEATHS = 2
 
+/** Each `continueAsNew` stores the count of every node again. */
+const COUNTED_NODES = 100
+
 export class History {
   status: RunStatus = "queued"
   /** The id of the event that this generation began with. */
@@ -54,6 +57,7 @@ export class History {
   readonly tickets = new Map<string, SlotTicket>()
   /** The `seq` at which each ticket was granted. */
   readonly grantedAt = new Map<string, number>()
+  private earlierRounds: Payload<"run_continued">["rounds"] = []
   private executingAsSuspect = false
 
   constructor(public lastSeq: number) {}
@@ -164,6 +168,15 @@ export class History {
     this.parents = [...carried.parents]
     this.decisions = carried.decisions
     this.artifacts = new Map(carried.artifacts)
+    this.earlierRounds = carried.rounds
+  }
+
+  /** The executions of each node of `main` in all generations, from which their ids go on. */
+  rounds(): Payload<"run_continued">["rounds"] {
+    const counts = new Map(this.earlierRounds)
+    for (const { ref } of this.steps.list())
+      if ((ref.branch ?? "main") === "main") counts.set(ref.node, (counts.get(ref.node) ?? 0) + 1)
+    return this.earlierRounds && counts.size <= COUNTED_NODES ? [...counts] : undefined
   }
 
   private countDeath(): void {

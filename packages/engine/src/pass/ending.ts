@@ -194,6 +194,7 @@ export class Ending {
       parents: history.parents,
       decisions: history.decisions,
       artifacts: [...history.artifacts],
+      rounds: history.rounds(),
       deadline: history.deadline,
       ...prepared.limits,
     })

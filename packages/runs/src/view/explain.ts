@@ -4,9 +4,8 @@ import { checkInheritance, HOLDERS, liveWorkers, loadHistory, queueOf } from "@s
 import * as Effect from "effect/Effect"
 import { findRow, type ReadError, type RunsEnv } from "../env.js"
 import { findDeadlock } from "./deadlock.js"
-import { snapshot } from "./snapshot.js"
+import { presentSnapshot } from "./present.js"
 
-const LEAN = { values: false }
 const HOLDERS_NAMED = 100
 const HOLDERS_READ = 1000
 
@@ -50,7 +49,7 @@ export function explain(env: RunsEnv, id: string): Effect.Effect<Explanation, Re
       return byKey.get(slot.key) ?? []
     })
   return Effect.gen(function* () {
-    const current = yield* snapshot(env, id, LEAN)
+    const current = yield* presentSnapshot(env, id)
     if (current.run.ended)
       return explainSnapshot(current, { undoneInSource: yield* isUndoneInSource(env, current.run) })
     const holders: Record<string, ReadonlyArray<string>> = {}
@@ -59,7 +58,7 @@ export function explain(env: RunsEnv, id: string): Effect.Effect<Explanation, Re
       holders[slot.ticket] = [...new Set(yield* holdersOf(slot))].slice(0, HOLDERS_NAMED)
     }
     const deadlock = yield* findDeadlock(current, {
-      snapshot: (other) => Effect.catchTag(snapshot(env, other, LEAN), "RunNotFound", () => Effect.succeed(undefined)),
+      snapshot: (other) => Effect.catchTag(presentSnapshot(env, other), "RunNotFound", () => Effect.succeed(undefined)),
       holders: holdersOf,
     })
     const stored = yield* ledger.read(liveWorkers(ledger))
