@@ -36,6 +36,9 @@ function fromBase64(text: string): Uint8Array {
   const bytes = typeof text === "string" ? globalThis.Buffer?.from(text, "base64") : undefined
   // It skips what is no base64, which the strict decoder then refuses.
   if (bytes?.toString("base64") === text) return new Uint8Array(bytes)
+  // Base64 that is broken into lines must not take the slow way either.
+  const joined = bytes && text.replace(/[\r\n]/g, "")
+  if (bytes && bytes.toString("base64") === joined) return new Uint8Array(bytes)
   return Either.getOrThrow(Encoding.decodeBase64(text))
 }
 

@@ -2,6 +2,7 @@ import { constants } from "node:buffer"
 import { InvalidInput, LimitExceeded, sizeOf, type ValueLimits } from "@stillrun/core"
 import { Engine } from "@stillrun/engine"
 import * as Effect from "effect/Effect"
+import { checkShape, SMALL_BODY_BYTES } from "./body-shape.js"
 import type { Exchange } from "./call.js"
 import { HostFault } from "./problem.js"
 
@@ -15,10 +16,21 @@ export function sendable<A>(answer: A): Effect.Effect<A, LimitExceeded> {
   return new LimitExceeded({ limit: "readBytes", message })
 }
 
+const limitOf = (exchange: Exchange): number =>
+  exchange.settings.bodyLimit ?? exchange.service(Engine).settings.limits.valueBytes
+
+/** Comes before a body is parsed as JSON, and refuses one whose parts would take too long. */
+export async function checkParts(exchange: Exchange, json: Uint8Array): Promise<void> {
+  if (json.length <= SMALL_BODY_BYTES) return
+  checkShape(json, limitOf(exchange))
+  exchange.hasLargeBody = true
+  await exchange.run(exchange.breathe())
+}
+
 /** The body's bytes. One that is too large is refused by its declared length, or else as soon as it passes the limit. */
 export async function readBody(exchange: Exchange, routeLimit = Number.POSITIVE_INFINITY): Promise<Buffer> {
-  const { incoming, settings } = exchange
-  const limit = Math.min(routeLimit, settings.bodyLimit ?? exchange.service(Engine).settings.limits.valueBytes)
+  const { incoming } = exchange
+  const limit = Math.min(routeLimit, limitOf(exchange))
   const tooLarge = (size: string) =>
     new LimitExceeded({ limit: "bodyBytes", message: `The body is ${size} bytes, over the limit of ${limit} bytes.` })
   const declared = Number(incoming.request.headers.get("content-length"))

@@ -34,6 +34,8 @@ export class Exchange {
   readonly decisions: DecisionsService
   /** Set once `authorize` has named one. */
   caller: Caller | undefined
+  /** Set once a body has been read that takes long to work through. */
+  hasLargeBody = false
 
   constructor(
     runtime: Runtime.Runtime<StillrunServices>,
@@ -76,7 +78,7 @@ export class Exchange {
 
   /** The value that a body's stored form stands for. */
   value(what: string, stored: unknown): Effect.Effect<unknown, InvalidInput | LimitExceeded> {
-    return Effect.suspend(() => {
+    const decoded = Effect.suspend((): Effect.Effect<unknown, InvalidInput | LimitExceeded> => {
       try {
         return Effect.succeed(decodeUntrusted(stored))
       } catch (error) {
@@ -89,6 +91,12 @@ export class Exchange {
         return Effect.zipRight(tooDeep, new InvalidInput({ message }))
       }
     })
+    return this.breathe().pipe(Effect.zipRight(decoded), Effect.zipLeft(this.breathe()))
+  }
+
+  /** Lets timers and other requests have a turn between two passes over a large body. */
+  breathe(): Effect.Effect<void> {
+    return this.hasLargeBody ? Effect.async((resume) => void setTimeout(resume, 1, Effect.void)) : Effect.void
   }
 }
 

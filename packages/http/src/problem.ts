@@ -70,7 +70,8 @@ export const noRoute = (): Refusal => new Refusal("NotFound", "There is no such 
 export function problemOf(thrown: unknown, admin: boolean): Problem {
   const error = fromPlatform(thrown)
   const { _tag = "", limit, field, decision, problems } = Object(error) as Record<string, string | undefined>
-  const status = _tag === "LimitExceeded" && limit?.endsWith("Bytes") ? 413 : STATUS.get(_tag)
+  const status =
+    _tag === "LimitExceeded" && (limit?.endsWith("Bytes") || limit === "bodyParts") ? 413 : STATUS.get(_tag)
   if (status === undefined) {
     return {
       status: 500,

@@ -1,7 +1,7 @@
 // The order of every request: its origin, then its caller, then its body, and only then its route.
 import { authorize, checkOrigin, listedOrigin } from "./access.js"
 import { openApiDocument } from "./api/document.js"
-import { readBody, textOf } from "./body.js"
+import { checkParts, readBody, textOf } from "./body.js"
 import type { Exchange } from "./call.js"
 import { consoleFileOf, serveConsole } from "./console-files.js"
 import { noRoute, type Problem } from "./problem.js"
@@ -52,7 +52,9 @@ async function dispatch(exchange: Exchange): Promise<Response> {
   await authorize(exchange)
   if (request.method !== "GET" && request.method !== "HEAD") {
     const limit = request.method === "PUT" ? DEFINITION_BYTES : undefined
-    return route(exchange, textOf(await readBody(exchange, limit)) || "{}")
+    const body = await readBody(exchange, limit)
+    await checkParts(exchange, body)
+    return route(exchange, textOf(body) || "{}")
   }
   // The server's address is relative to the document's, so it holds under any base path.
   if (path === "/api/openapi.json") return Response.json({ ...openApiDocument(), servers: [{ url: ".." }] })
