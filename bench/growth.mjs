@@ -8,6 +8,7 @@ import { join } from "node:path"
 import { setTimeout as delay } from "node:timers/promises"
 import { defineFlow, open } from "stillrun"
 import { inLanes, median, timed } from "./measure.mjs"
+import { sizeCases } from "./size.mjs"
 
 const heapMB = () => {
   globalThis.gc()
@@ -134,6 +135,7 @@ const cases = {
         }
       }),
   ],
+  ...sizeCases,
   // The size is minutes of steady load, pruned as it goes. It runs only when it is named.
   soak: [
     [Number(process.env.MINUTES ?? 30)],
