@@ -1,7 +1,7 @@
 import { defineFlow } from "stillrun"
 import { fetchHandler } from "stillrun/http"
 import { expect, it } from "vitest"
-import { scratchApp } from "../support/scratch-app.js"
+import { scratchApp } from "../../../test/support/scratch-app.js"
 
 const TOKEN = "0123456789abcdef0123456789abcdef"
 const many = (count: number, item: (n: number) => string) => Array.from({ length: count }, (_, n) => item(n)).join()

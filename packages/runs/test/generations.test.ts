@@ -3,7 +3,7 @@ import { Ledger } from "@stillrun/ledger"
 import * as Context from "effect/Context"
 import { defineFlow } from "stillrun"
 import { expect, test, vi } from "vitest"
-import { evictAtOnce, openApp, reaches } from "../support/apps.js"
+import { evictAtOnce, openApp, reaches } from "../../../test/support/apps.js"
 
 const flow = defineFlow({
   name: "loop",
