@@ -25,7 +25,7 @@ const values = {
   map: () => tagged("Map", `[${many(CONTAINERS, (n) => `[${n},0]`)}]`),
   set: () => tagged("Set", `[${many(VALUES, (n) => n)}]`),
   base64: () => tagged("Buffer", `"${"AAAA".repeat(BYTES / 4)}\\n"`),
-  bigInts: () => `[${many(1590, () => tagged("BigInt", `"${"9".repeat(10_000)}"`))}]`,
+  bigInts: () => `[${many(200, () => tagged("BigInt", `"${"9".repeat(10_000)}"`))}]`,
   urls: () => `[${many(470_000, () => tagged("URL", '"a:b"'))}]`,
   tooMany: () => `[${many(5_000_000, () => "[]")}]`,
 }

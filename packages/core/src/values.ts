@@ -13,6 +13,8 @@ const TAG = "$stillrun"
 const HOST_TYPE = "type:"
 /** Reading a BigInt takes time with the square of its length. */
 const DIGITS_FROM_OUTSIDE = 10_000
+/** All the BigInts of a value may together take as long as this many of the longest. */
+const LONGEST_FROM_OUTSIDE = 200
 
 /** How large and deep an input, result, signal payload or artifact may be. */
 export interface ValueLimits {
@@ -216,6 +218,7 @@ function decodeTagged(type: unknown, value: unknown): unknown {
 
 /** `decodeValue` for a stored form that comes from outside, and so may be made to take long. */
 export function decodeUntrusted(stored: unknown): unknown {
+  let work = 0
   for (const waiting = [stored]; waiting.length > 0; ) {
     const next = waiting.pop()
     if (typeof next !== "object" || next === null) continue
@@ -223,6 +226,11 @@ export function decodeUntrusted(stored: unknown): unknown {
     if (type === "BigInt" && !(typeof value === "string" && value.length <= DIGITS_FROM_OUTSIDE)) {
       const message = `A BigInt must be a string of at most ${DIGITS_FROM_OUTSIDE} digits.`
       throw typeof value === "string" ? new LimitExceeded({ limit: "digits", message }) : new InvalidInput({ message })
+    }
+    if (type === "BigInt") work += ((value as string).length / DIGITS_FROM_OUTSIDE) ** 2
+    if (work > LONGEST_FROM_OUTSIDE) {
+      const message = `A value's BigInts must not take longer to read than ${LONGEST_FROM_OUTSIDE} of ${DIGITS_FROM_OUTSIDE} digits.`
+      throw new LimitExceeded({ limit: "digits", message })
     }
     for (const member of Array.isArray(next) ? next : Object.values(next))
       if (typeof member === "object") waiting.push(member)

@@ -29,6 +29,15 @@ it("refuses a body with too many parts before parsing it, unless bodyLimit is ra
   expect((await postMore(`webhook/${TOKEN}`, keys)).ok).toBe(true)
 })
 
+it("refuses too many long BigInts, and takes many short ones", async () => {
+  const post = await poster()
+  const launch = async (count: number, digits: number) => {
+    const input = many(count, () => `{"$stillrun":"BigInt","value":"${"9".repeat(digits)}"}`)
+    return (await post("api/runs", `{"flow":"f","input":[${input}]}`)).status
+  }
+  expect([await launch(201, 10_000), await launch(2000, 78)]).toEqual([400, 202])
+})
+
 it("takes many rows of one shape, and any punctuation in text", async () => {
   const post = await poster()
   const rows = `[${many(50_000, () => '{"a":1,"b":2,"c":3,"d":4}')}]`
