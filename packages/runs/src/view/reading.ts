@@ -34,12 +34,16 @@ export function eachPage(
   })
 }
 
+/** V8's limit includes its young generation, which keeps nothing for long. On Node 24 that is this large. */
+const YOUNG_BYTES = 192 * 1024 * 1024
+const LEAST_BYTES = 16 * 1024 * 1024
+
 let heapBytes: number | undefined
 
 /** The most that one call may gather: a quarter of the heap, which leaves its caller room to write it out. */
 export function readLimit(): number {
   heapBytes ??= getHeapStatistics().heap_size_limit
-  return Math.floor(heapBytes / 4)
+  return Math.max(Math.floor((heapBytes - YOUNG_BYTES) / 4), LEAST_BYTES)
 }
 
 export const tooLargeToRead = (what: string, limit: number, advice: string): LimitExceeded =>
