@@ -7,7 +7,9 @@ import { freshFile, onEachStore, openApp } from "../support/apps.js"
 
 async function node(file: string, ...args: ReadonlyArray<string>): Promise<string> {
   const program = fileURLToPath(new URL(file, import.meta.url))
-  return (await promisify(execFile)(process.execPath, ["--max-old-space-size=80", program, ...args])).stdout
+  // The command's own code takes a good part of a heap this small.
+  const heap = `--max-old-space-size=${file.endsWith("bin.js") ? 120 : 80}`
+  return (await promisify(execFile)(process.execPath, [heap, program, ...args])).stdout
 }
 
 it("a run whose results are larger than the heap can be read in every bounded way, and is refused in the others", async () => {

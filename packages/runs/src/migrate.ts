@@ -20,8 +20,6 @@ type Move<A> = Effect.Effect<A, InvalidInput | StoreUnavailable | CommitUnknown>
 
 /** The collection in which a ledger notes where it is being moved from. */
 const ORIGIN = defineCollection("origin", Schema.Literal("moving", "moved"))
-/** About what one commit of events holds, beyond one event for each run. */
-const COMMIT_BYTES = 8 * 1024 * 1024
 const PAGE = 500
 const RUNS_AT_ONCE = 100
 
@@ -85,15 +83,7 @@ const copyRuns = (from: LedgerService, to: LedgerService, ids: ReadonlyArray<str
       if (unfinished.length === 0) break
       const pageOf = (row: RunRow) =>
         Effect.map(
-          from.read(
-            from.store.readStream({
-              runId: row.id,
-              from: next.get(row.id),
-              to: row.lastSeq + 1,
-              limit: PAGE,
-              maxBytes: Math.ceil(COMMIT_BYTES / unfinished.length),
-            }),
-          ),
+          from.read(from.store.readStream({ runId: row.id, from: next.get(row.id), to: row.lastSeq + 1, limit: PAGE })),
           (events) => ({ row, events }),
         )
       const pages = yield* Effect.forEach(unfinished, pageOf, { concurrency: 4 })
