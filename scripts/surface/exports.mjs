@@ -53,6 +53,8 @@ export function declarations() {
       .replace(/^(export )?(declare )?/, "")
       .replace(/import\("[^"]+"\)\./g, "")
       .replace(/^( {4})+/gm, (indent) => " ".repeat(indent.length / 2))
-  const nameOf = (text) => text.replace(/^\w+ /, "")
-  return [...found].map(textOf).sort((a, b) => nameOf(a).localeCompare(nameOf(b), "en"))
+  return [...found].map(textOf)
 }
+
+const nameOf = (text) => text.replace(/^\w+ /, "")
+export const byName = (a, b) => nameOf(a).localeCompare(nameOf(b), "en")

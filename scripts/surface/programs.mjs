@@ -12,13 +12,13 @@ async function help(...args) {
 
 /** Each command's usage, with its flags. */
 export async function commands() {
-  const lines = []
+  const entries = []
   for (const [, name] of (await help()).matchAll(/^ {2}([a-z]+) {2,}/gm)) {
     const text = await help(name)
-    lines.push(/^ {2}(stillrun .*)/m.exec(text)[1])
-    for (const [flag] of text.matchAll(/^ {2}--\S+( \S+)?/gm)) lines.push(flag)
+    const flags = [...text.matchAll(/^ {2}--\S+( \S+)?/gm)].map(([flag]) => flag)
+    entries.push([/^ {2}(stillrun .*)/m.exec(text)[1], ...flags].join("\n"))
   }
-  return lines
+  return entries
 }
 
 /** Each route, with its parameters and the fields of its body. */

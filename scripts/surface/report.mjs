@@ -1,26 +1,50 @@
 // Writes the report of the public surface and the API reference. With --check it fails if either is out of date.
+// It always fails if something that a release offered is gone.
 import assert from "node:assert/strict"
 import { readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { root } from "../entries.mjs"
-import { declarations, modules } from "./exports.mjs"
+import { byName, declarations, modules } from "./exports.mjs"
 import { commands, routes } from "./programs.mjs"
+import { lostFrom, reworded } from "./released.mjs"
 
 const undocumented = modules.flatMap(({ specifier, exports }) =>
   exports.filter(({ doc }) => doc === "").map(({ name }) => `${specifier}: ${name}`),
 )
 assert.deepEqual(undocumented, [], "Every export needs a doc comment.")
 
+const sections = {
+  Exports: modules.flatMap(({ specifier, exports }) => exports.map(({ name }) => `${specifier} ${name}`)),
+  Commands: await commands(),
+  Routes: routes(),
+  Types: declarations(),
+}
+const lost = Object.entries(sections).flatMap(([title, entries]) => lostFrom(title, entries))
+assert.deepEqual(
+  lost,
+  [],
+  "A release offered these, so they must stay. scripts/surface/released.mjs has what may differ.",
+)
+
+const routeOf = (entry) => entry.split(" ", 2).join(" ")
+const asReleased = (entry) => `// As released, and still true:\n${entry}`
+const [earlierRoutes, earlierTypes] = [reworded("Routes", sections.Routes), reworded("Types", sections.Types)]
+
 const report = [
   "The public surface, written by `npm run surface`. A release may add to it, and may take nothing away.",
   "\n== Exports",
-  ...modules.flatMap(({ specifier, exports }) => exports.map(({ name }) => `${specifier} ${name}`)),
+  ...sections.Exports,
   "\n== Commands",
-  ...(await commands()),
+  ...sections.Commands,
   "\n== Routes",
-  ...routes(),
+  ...sections.Routes.flatMap((entry) => [
+    ...earlierRoutes.filter((one) => routeOf(one) === routeOf(entry)).map(asReleased),
+    entry,
+  ]),
   "\n== Types",
-  ...declarations(),
+  ...[...sections.Types, ...earlierTypes]
+    .sort(byName)
+    .map((entry) => (earlierTypes.includes(entry) ? asReleased(entry) : entry)),
 ]
 
 const described = new Set()
