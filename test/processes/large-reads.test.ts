@@ -7,24 +7,22 @@ import { freshFile, onEachStore, openApp } from "../support/apps.js"
 
 async function node(file: string, ...args: ReadonlyArray<string>): Promise<string> {
   const program = fileURLToPath(new URL(file, import.meta.url))
-  // The command's own code takes a good part of a heap this small.
-  const heap = `--max-old-space-size=${file.endsWith("bin.js") ? 120 : 80}`
-  return (await promisify(execFile)(process.execPath, [heap, program, ...args])).stdout
+  return (await promisify(execFile)(process.execPath, ["--max-old-space-size=120", program, ...args])).stdout
 }
 
 it("a run whose results are larger than the heap can be read in every bounded way, and is refused in the others", async () => {
   const store = await freshFile()
-  await node("large-history.mjs", store, "launch", "48", "2000000")
+  await node("large-history.mjs", store, "launch", "64", "2000000")
   await (await openApp({ store, worker: false })).signal("r", "go")
-  await node("large-history.mjs", store, "wake", "48", "2000000")
+  await node("large-history.mjs", store, "wake", "64", "2000000")
   expect(JSON.parse(await node("large-reads.mjs", store)).results).toEqual({
     ...{ subscribe: true, pages: true, sse: true, socket: true, verify: true, lean: true },
     ...{ explain: "The run finished.", earlyFork: "taken" },
     ...{ snapshot: "LimitExceeded", events: "LimitExceeded", lateFork: "LimitExceeded" },
   })
   const command = (...args: Array<string>) => node("../../dist/cli/bin.js", ...args, "--store", store)
-  expect(await command("show", "r")).toContain("page#47")
-  expect(JSON.parse(await command("show", "r", "--json", "--no-values")).executions).toHaveLength(49)
+  expect(await command("show", "r")).toContain("page#63")
+  expect(JSON.parse(await command("show", "r", "--json", "--no-values")).executions).toHaveLength(65)
   expect((await command("events", "r", "--json", "--max-bytes", "1")).trim().split("\n")).toHaveLength(1)
 }, 300_000)
 
