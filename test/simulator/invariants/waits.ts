@@ -24,9 +24,10 @@ function deadlineOf(run: RunRecord, end: Event): number | undefined {
   return (move ?? start)?.payload.until as number | undefined
 }
 
-/** Whether the run's timestamps say when things happened, which they do not after a clock was set back. */
+/** Whether the run's timestamps say when things happened, which they do not after a clock was set back or a fast one had the run. */
 const hasTrueStamps = ({ events }: RunRecord, { record }: Evidence, { time }: Event) =>
-  !record.troubled(["wrongClock"], events[0]?.time ?? 0, time)
+  !record.troubled(["wrongClock"], events[0]?.time ?? 0, time) &&
+  !events.some((event) => event.kind === "timer_moved" && event.time <= time)
 
 export const WAITS: Invariants = {
   "no wait ends before its time": ofEachRun((run, broken, { record }) => {
