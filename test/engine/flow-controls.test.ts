@@ -155,7 +155,7 @@ describe("withdraw", () => {
     const app = await launched((ctx) => ctx.sleep("s", "1 day", { withdraw: AbortSignal.timeout(20) }), {
       park: { for: "1 hour" },
     })
-    await expect(app.result("r")).rejects.toThrow(/"s" was withdrawn too late/)
+    await expect(app.result("r")).rejects.toThrow(/"s" was withdrawn by a timer or other code outside the flow/)
   })
 
   it("works in an Effect flow", async () => {

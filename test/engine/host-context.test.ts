@@ -155,7 +155,9 @@ it("merges a run's context, hands it on, and refuses one that is no small JSON o
   expect((await app.snapshot("r")).run.context).toEqual(merged)
   expect(await (await app.fork("r", { from: "c" })).result()).toEqual(merged)
   expect((await app.list({ tags: ["kid"] })).runs).toHaveLength(2)
-  await expect(app.launch(flow, false, { context: { at: new Date() } })).rejects.toThrow(/must be JSON.*"at"/)
+  await expect(app.launch(flow, false, { context: { at: new Date() } })).rejects.toThrow(
+    /must be JSON.*"at" is an instance of Date/,
+  )
   await expect(app.launch(flow, false, { context: { big: "x".repeat(8192) } })).rejects.toMatchObject({
     _tag: "LimitExceeded",
   })

@@ -73,3 +73,9 @@ it("refuses a BigInt from outside that would take long to read", async () => {
   await post("fits", "9".repeat(10_000))
   expect(await app.result("fits")).toBe(10_000)
 })
+
+it("refuses a class in place of a test, and names the test to give", () => {
+  class Money {}
+  const options = { name: "Money", is: Money as never, encode: String, decode: () => new Money() }
+  expect(() => defineType(options)).toThrow(/"Money" has a class for is.*instanceof Money/)
+})

@@ -11,7 +11,12 @@ const UNPRINTABLE = /[\p{Cc}\p{Cs}]/u
 /** A short, quoted form of a bad value for an error's message. */
 export function quote(value: unknown): string {
   if (typeof value === "function") return "a function"
-  if (typeof value === "object" && value !== null) return Array.isArray(value) ? "an array" : "an object"
+  if (typeof value === "bigint") return `${value}n`
+  if (Array.isArray(value)) return "an array"
+  if (typeof value === "object" && value !== null) {
+    const className = Object.getPrototypeOf(value)?.constructor?.name
+    return className && className !== "Object" ? `an instance of ${className}` : "an object"
+  }
   const text = typeof value === "string" ? JSON.stringify(value.slice(0, 80)) : String(value)
   return typeof value === "string" && value.length > 80 ? `${text}…` : text
 }

@@ -52,7 +52,7 @@ function explainEnd({ run, executions, signals }: Snapshot, context: ExplainCont
     case "needs_human":
       return [
         `${run.setAside ? "The run was set aside" : "The run needs a person"}${because}`,
-        `${check}Deal with the reason, then ${again}`,
+        `${check}Deal with the reason, then ${again}${run.setAside && !compensated ? " Add `--force` if the flow's code has changed." : ""}`,
       ]
     default: {
       const thrown = run.error && thrownOf(run.error)

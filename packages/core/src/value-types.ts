@@ -21,6 +21,10 @@ export function defineType<Value, Stored>(
   const name = checkName("A type's name", options.name, 100)
   const missing = (["is", "encode", "decode"] as const).find((key) => typeof options[key] !== "function")
   if (missing) throw new InvalidInput({ message: `The type "${name}" needs the function ${missing}.` })
+  if (/^class\b/.test(String(options.is))) {
+    const message = `The type "${name}" has a class for is. Give a test, such as (value) => value instanceof ${options.is.name}.`
+    throw new InvalidInput({ message })
+  }
   return { ...options }
 }
 

@@ -143,7 +143,7 @@ const cases: Array<[string, Array<Entry>, ExplainContext, string | undefined, Re
     {},
     undefined,
     /^The run was set aside: It killed 3 workers\.$/,
-    /resume/,
+    /resume.*--force/,
   ],
   [
     "a failure",

@@ -145,7 +145,8 @@ export class Branch implements ExecutionService, StepPlace {
   private withdrawnBy({ node }: StepName, signal: AbortSignal): Branch {
     const branch = new Branch(this.pass, this.run, this.id, this)
     const withdraw = () => {
-      if (branch.open && this.pass.awaits === "primitives") this.pass.checkTurn(`"${node}" was withdrawn`)
+      if (branch.open && this.pass.awaits === "primitives")
+        this.pass.checkTurn(`"${node}" was withdrawn by a timer or other code outside the flow, or`)
       branch.close()
     }
     branch.closed = signal.aborted

@@ -151,7 +151,7 @@ export class Ending {
     const debts = [
       failed.length > 0 && `these compensations failed for good: ${firstOf(failed)}. Undo their steps by hand.`,
       owed.length > 0 &&
-        `its code did not supply the compensation of ${firstOf(owed.map((ref) => `"${stepPath(ref)}"`))}. Undo that by hand, or deploy code that gets there without starting a new step, and resume the run.`,
+        `its code did not supply the compensation of ${firstOf(owed.map((ref) => `"${stepPath(ref)}"`))}. Either undo that by hand and leave the run as it is, or deploy code that gets there without starting a new step and resume it with force.`,
     ].filter(Boolean)
     const why = `The run ${failure ? `failed (${failure.message})` : "was cancelled"}, and ${debts.join(" Also, ")}`
     const payload = {
