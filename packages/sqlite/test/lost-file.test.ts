@@ -1,5 +1,6 @@
 import { copyFileSync, renameSync, rmSync } from "node:fs"
 import { dirname } from "node:path"
+import { setTimeout } from "node:timers/promises"
 import { defineFlow, open } from "stillrun"
 import { openReader, openRecorder } from "stillrun/recorder"
 import { expect, it } from "vitest"
@@ -11,6 +12,10 @@ const openAt = (store: string, worker = true) => open({ store, worker, flows: [w
 const LOSSES: Record<string, (store: string) => void> = {
   "its folder is deleted": (store) => rmSync(dirname(store), { recursive: true }),
   "its WAL is deleted": (store) => rmSync(`${store}-wal`),
+  "its WAL is replaced"(store) {
+    copyFileSync(`${store}-wal`, `${store}.copy`)
+    renameSync(`${store}.copy`, `${store}-wal`)
+  },
   "it is replaced"(store) {
     copyFileSync(store, `${store}.copy`)
     renameSync(`${store}.copy`, store)
@@ -30,6 +35,15 @@ it.each(Object.keys(LOSSES).flatMap((loss) => [true, false].map((worker) => ({ l
     expect(await app.health()).toMatchObject({ ok: false, store: { reason: "unreachable" } })
   },
 )
+
+it.each(Object.keys(LOSSES))("acknowledges nothing once %s, in a folder that had long been as it was", async (loss) => {
+  const store = tempPath("data/ledger.db")
+  await using app = await openAt(store, false)
+  await setTimeout(100)
+  await app.launch(waits)
+  LOSSES[loss](store)
+  await expect(app.launch(waits)).rejects.toMatchObject({ _tag: "StoreUnavailable" })
+})
 
 it("goes on when the ledger is put back", async () => {
   const store = tempPath("data/ledger.db")

@@ -1,11 +1,43 @@
-import { statSync } from "node:fs"
+import { type BigIntStats, statSync } from "node:fs"
+import { dirname } from "node:path"
 
-function identityOf(path: string): string | undefined {
+/** File systems stamp by a coarse clock, so a second change soon after the first may leave the same stamp. */
+const COARSE_MILLIS = { usual: 50, wholeSeconds: 2500 }
+
+function statOf(path: string): BigIntStats | undefined {
   try {
-    const { dev, ino } = statSync(path, { bigint: true })
-    return `${dev} ${ino}`
+    return statSync(path, { bigint: true })
   } catch {
     return undefined
+  }
+}
+
+function identityOf(path: string): string | undefined {
+  const found = statOf(path)
+  return found && `${found.dev} ${found.ino}`
+}
+
+/** Stays the same only while no file of the folder is added, deleted or renamed. */
+function stampOf(folder: string): string | undefined {
+  const found = statOf(folder)
+  if (!found) return undefined
+  const coarse = found.ctimeNs % 1_000_000_000n === 0n ? COARSE_MILLIS.wholeSeconds : COARSE_MILLIS.usual
+  return Date.now() - Number(found.ctimeMs) > coarse ? `${found.dev} ${found.ino} ${found.ctimeNs}` : undefined
+}
+
+function watchFile(path: string): () => boolean {
+  const identity = identityOf(path)
+  const isLost = () => identity !== undefined && identityOf(path) !== identity
+  if (!path.endsWith("-wal")) return isLost
+  // After a stat, Linux gives a file's next write a new timestamp, which each commit would then have to sync too.
+  // A synced write took 143 µs alone, 227 with a stat of its file and 160 with one of its folder.
+  let checked: string | undefined
+  return () => {
+    const stamp = stampOf(dirname(path))
+    if (stamp !== undefined && stamp === checked) return false
+    if (isLost()) return true
+    checked = stamp
+    return false
   }
 }
 
@@ -14,6 +46,6 @@ function identityOf(path: string): string | undefined {
  * result tells which of these files, which must be open, is no longer the one that it is now.
  */
 export function watchFiles(...paths: ReadonlyArray<string>): () => string | undefined {
-  const files = paths.map((path) => ({ path, identity: identityOf(path) }))
-  return () => files.find(({ path, identity }) => identity !== undefined && identityOf(path) !== identity)?.path
+  const files = paths.map((path) => ({ path, isLost: watchFile(path) }))
+  return () => files.find(({ isLost }) => isLost())?.path
 }
