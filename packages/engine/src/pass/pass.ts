@@ -13,6 +13,7 @@ import { timeoutError, undoneVerdict } from "../failures.js"
 import { type History, SUSPECT_DEATHS } from "../history/history.js"
 import type { SavedStep } from "../history/saved-steps.js"
 import type { PassView } from "../kinds/kind.js"
+import { released } from "../writes/release.js"
 import { limitsInOrder } from "../writes/tickets.js"
 import { Attempts } from "./attempts.js"
 import { stepsOutOfReach } from "./compensations.js"
@@ -158,7 +159,7 @@ export class Pass implements PassView, RunHolder {
     this.attempts.abandonAll()
     const events =
       status === "running" ? [newEvent("run_interrupted", { reason: "drain", worker: row.worker ?? "" })] : []
-    journal.append({ events, set: { worker: null, epoch: row.epoch + 1 }, wake: true, done: () => this.lose() })
+    journal.append({ events, set: released(row, events), wake: true, done: () => this.lose() })
   }
 
   lose(): void {

@@ -19,6 +19,7 @@ import * as Scope from "effect/Scope"
 import type { EngineEnv } from "../env.js"
 import { runnableFlows } from "../settings.js"
 import { unitOf } from "../writes/entry.js"
+import { released } from "../writes/release.js"
 import { Peers, type WorkerInfo } from "./peers.js"
 
 type Heartbeat = Omit<WorkerInfo, "id" | "seenAt">
@@ -67,7 +68,7 @@ export function freeRun(
   const wasExecuting = row.status === "running" || row.status === "queued" || (isLost && row.details.lostWaiting)
   const events = wasExecuting ? [newEvent("run_interrupted", { reason, worker: row.worker ?? "" })] : []
   const details = isLost && !wasExecuting ? ({ ...row.details, lostWaiting: true } as const) : undefined
-  const set = { worker: null, epoch: row.epoch + 1, details }
+  const set = { ...released(row, events), details }
   const free = (lastSeq?: number) =>
     ledger.commit(unitOf(row.id, { epoch: row.epoch, lastSeq }, { events, set, wake: true }))
   return Effect.flatMap(free(row.lastSeq), (result) => {
