@@ -26,7 +26,7 @@ function cancelPending(run: HeldRun, step: Step): undefined {
 }
 
 export const decision: Kind<"decision"> = {
-  waitsFor: "person",
+  waitsFor: () => "person",
 
   recognise({ run: { history } }, { key, ref, request }) {
     const { guards, decision } = request

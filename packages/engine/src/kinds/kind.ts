@@ -24,7 +24,7 @@ export interface Kind<Name extends StepRequest["kind"], S = StepOf<Name>> {
   /** Starting it does nothing but wait, so it needs no slot and no place in the worker. */
   readonly onlyWaits?: boolean
   /** Whom the run waits for while the step is open, if it is an outsider. */
-  readonly waitsFor?: "signal" | "person"
+  waitsFor?(step: S): "signal" | "person" | undefined
   /**
    * The flow has asked for the step. Unless the ledger counts as it is, this gives the outcome that follows from it, or
    * says that what it has is outdated. `wasPassed` means that an earlier pass got further in the step's branch.

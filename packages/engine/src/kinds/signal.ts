@@ -35,7 +35,7 @@ const leave = ({ waits }: PassView, step: Wait, taken?: Message): Entry | undefi
 
 export const signal: Kind<"signal"> = {
   onlyWaits: true,
-  waitsFor: "signal",
+  waitsFor: ({ request }) => (request.aside ? undefined : "signal"),
 
   open({ run, waits }, step) {
     const names = [...new Set([...step.request.signals.keys(), ...addressesOf(step).map(addressName)])]

@@ -35,7 +35,8 @@ export class Steps {
     const saved = step.outdated ? undefined : history.steps.get(step.key)
     const waitsAlready = saved?.news || (saved?.open && (hear || (saved.until ?? 0) > clock.seenUntil))
     step.moveTo("asked")
-    if (waitsFor && !("aside" in step.request)) this.forOutsiders[waitsFor].add(step)
+    const outsider = waitsFor?.(step)
+    if (outsider) this.forOutsiders[outsider].add(step)
     if (onlyWaits || waitsAlready) this.toWatch.push(step)
     else this.toStart.push(step)
   }
