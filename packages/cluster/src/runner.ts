@@ -11,11 +11,12 @@ import { SocketServer, type TcpAddress } from "@effect/platform/SocketServer"
 import { layerClientProtocol } from "@effect/platform-node/NodeClusterSocket"
 import * as NodeSocketServer from "@effect/platform-node/NodeSocketServer"
 import * as RpcSerialization from "@effect/rpc/RpcSerialization"
-import type { SqlClient } from "@effect/sql/SqlClient"
+import { SqlClient } from "@effect/sql/SqlClient"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Schedule from "effect/Schedule"
+import { endingWithLayer, withoutReuse } from "./connections.js"
 
 /** Where a runner listens, and how its cluster is kept. */
 export interface RunnerOptions {
@@ -46,16 +47,19 @@ const SETTINGS: RunnerOptions["sharding"] = {
 const storageLayer = (prefix: string) =>
   Layer.scoped(
     RunnerStorage,
-    Effect.map(SqlRunnerStorage.make({ prefix }), (storage): RunnerStorage["Type"] => {
-      const inTurn = Effect.unsafeMakeSemaphore(1).withPermits(1)
-      return {
-        ...storage,
-        acquire: (...args) => inTurn(storage.acquire(...args)),
-        refresh: (...args) => inTurn(storage.refresh(...args)),
-        release: (...args) => inTurn(storage.release(...args)),
-        releaseAll: (...args) => inTurn(storage.releaseAll(...args)),
-      }
-    }),
+    Effect.map(
+      Effect.updateService(SqlRunnerStorage.make({ prefix }), SqlClient, withoutReuse),
+      (storage): RunnerStorage["Type"] => {
+        const inTurn = Effect.unsafeMakeSemaphore(1).withPermits(1)
+        return {
+          ...storage,
+          acquire: (...args) => inTurn(storage.acquire(...args)),
+          refresh: (...args) => inTurn(storage.refresh(...args)),
+          release: (...args) => inTurn(storage.release(...args)),
+          releaseAll: (...args) => inTurn(storage.releaseAll(...args)),
+        }
+      },
+    ),
   )
 
 /** A member of a cluster of its own, whose runners and shard locks are rows in the database. */
@@ -71,7 +75,7 @@ export function runnerLayer(options: RunnerOptions): Layer.Layer<Sharding, unkno
   const shared = Layer.mergeAll(
     MessageStorage.layerNoop,
     storage,
-    Layer.provideMerge(layerClientProtocol, RpcSerialization.layerNdjson),
+    Layer.provideMerge(Layer.provide(endingWithLayer, layerClientProtocol), RpcSerialization.layerNdjson),
   )
   if (options.clientOnly)
     return SocketRunner.layerClientOnly.pipe(Layer.provide(shared), Layer.provide(configFor(Option.none())))
