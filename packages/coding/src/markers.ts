@@ -23,7 +23,7 @@ export type Markers = { readonly [Kind in keyof typeof MARKERS]: (typeof MARKERS
 const OPENER = /<!--\s*stillrun:/gi
 
 /** The text of markers. Nothing in a value can close the HTML comment. */
-export const formatMarkers = (markers: Partial<Markers>): string =>
+const formatMarkers = (markers: Partial<Markers>): string =>
   Object.entries(markers)
     .map(([kind, value]) => `<!-- stillrun:${kind} ${JSON.stringify(value).replace(/[<>]/g, escapeBracket)} -->`)
     .join("\n")

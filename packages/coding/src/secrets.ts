@@ -4,7 +4,7 @@ import * as Option from "effect/Option"
 import { GitHub } from "./github.js"
 
 const GITHUB_TOKENS = /^(GH|GITHUB)_(ENTERPRISE_)?TOKEN$/i
-const WITHHELD = /(^|_)API_KEY$|^ANTHROPIC_AUTH_TOKEN$|^STILLRUN_LEDGER$/i
+const WITHHELD = /(^|_)API_KEY$|^ANTHROPIC_AUTH_TOKEN$|^STILLRUN_(LEDGER|KEYS|TOKEN)$/i
 const URL_CREDENTIALS = /(?<=https?:\/\/)[^\s/@"]{1,500}(?=@)/g
 
 const hostTokens = (): Array<string> =>
@@ -20,8 +20,8 @@ export const redactor: Effect.Effect<(text: string) => string> = Effect.map(Effe
 })
 
 /**
- * The environment of an agent, or of a command that runs an agent's code: the host's, less API keys and the ledger's
- * URL, plus `configured`. No variable that holds a GitHub token is passed on, whatever its name.
+ * The environment of an agent, or of a command that runs an agent's code: the host's, less API keys and stillrun's own
+ * secrets, plus `configured`. No variable that holds a GitHub token is passed on, whatever its name.
  */
 export const untrustedEnv = (
   configured: Readonly<Record<string, string>>,

@@ -111,6 +111,16 @@ test("no GitHub token or API key is in the agent's environment, or in what it re
   expect(passed).toEqual(["PLAIN", "CONFIGURED_API_KEY"])
 })
 
+test.each(["STILLRUN_LEDGER", "STILLRUN_KEYS", "STILLRUN_TOKEN"])(
+  "the worker's %s is not in the agent's environment",
+  async (name) => {
+    vi.stubEnv(name, "a-secret-of-the-worker")
+    const { agent, ask } = setUp({ kind: "claude", turns: [{}] })
+    await run(ask())
+    expect(agent.calls()[0]?.env.filter((given) => given === name || given === "PATH")).toEqual(["PATH"])
+  },
+)
+
 test("finds the session when its own record is lost, and starts again when the agent's is", async () => {
   const { agent, ask } = setUp({ kind: "claude", turns: [{}] })
   await run(ask())
