@@ -30,6 +30,19 @@ it("passes large integers and bytes through the http tool unchanged", async () =
   ])
 })
 
+it.each<[string, string, unknown]>([
+  ["application/pdf;charset=UTF-8", "25504446e2e3", Uint8Array.of(0x25, 0x50, 0x44, 0x46, 0xe2, 0xe3)],
+  ['image/png; charset="binary"', "8950", Uint8Array.of(0x89, 0x50)],
+  ["application/xml; charset=utf-8", "c3a9", "é"],
+  ["application/xml; charset=iso-8859-1", "e9", "é"],
+])("loses nothing of an answer of the type %s", async (type, hex, body) => {
+  const url = await listen(
+    createServer((_, response) => response.setHeader("content-type", type).end(Buffer.from(hex, "hex"))),
+  )
+  const app = await inMemory({ tools: [httpTool({ hosts: [new URL(url).host] })] })
+  expect(await outputOf(app, { steps: [{ tool: "http", inputs: { url } }] })).toMatchObject({ body })
+})
+
 const DRAFT_04 = "http://json-schema.org/draft-04/schema#"
 const PAIR = { type: "array", items: [{ type: "string" }, { type: "number" }], additionalItems: false }
 

@@ -1,5 +1,4 @@
 // The `http` tool. It follows redirects itself, because each of them must be checked against the allowed hosts.
-
 import { isUtf8 } from "node:buffer"
 import type { DurationInput } from "@stillrun/core"
 import { checkInteger, checkOneOf, checkOptions, describeError, InvalidInput, quote, toMillis } from "@stillrun/core"
@@ -61,7 +60,8 @@ async function readBody(response: Response, maxBytes: number): Promise<unknown> 
     chunks.push(chunk)
   }
   const type = response.headers.get("content-type") ?? ""
-  const [bytes, charset] = [Buffer.concat(chunks), /charset="?([\w-]+)/i.exec(type)?.[1]]
+  // Servers put `charset=utf-8` and `charset=binary` on PDFs and images too, so neither shows that it is text.
+  const [bytes, charset] = [Buffer.concat(chunks), /charset="?(?!utf-?8|binary)([\w-]+)/i.exec(type)?.[1]]
   const claimsText = charset !== undefined || /^text\/|^[^;]*[/+]json\b/i.test(type)
   if (response.ok && !claimsText && !isUtf8(bytes)) return new Uint8Array(bytes)
   const body = new TextDecoder(charset).decode(bytes)
