@@ -25,27 +25,22 @@ function stampOf(folder: string): string | undefined {
   return Date.now() - Number(found.ctimeMs) > coarse ? `${found.dev} ${found.ino} ${found.ctimeNs}` : undefined
 }
 
-function watchFile(path: string): () => boolean {
-  const identity = identityOf(path)
-  const isLost = () => identity !== undefined && identityOf(path) !== identity
-  if (!path.endsWith("-wal")) return isLost
-  // After a stat, Linux gives a file's next write a new timestamp, which each commit would then have to sync too.
-  // A synced write took 143 µs alone, 227 with a stat of its file and 160 with one of its folder.
-  let checked: string | undefined
-  return () => {
-    const stamp = stampOf(dirname(path))
-    if (stamp !== undefined && stamp === checked) return false
-    if (isLost()) return true
-    checked = stamp
-    return false
-  }
-}
-
 /**
  * SQLite goes on committing to a file that has been deleted or replaced, where nobody will find the commits again. The
- * result tells which of these files, which must be open, is no longer the one that it is now.
+ * result tells which of these files, which must be open and in one folder, is no longer the one that it is now.
  */
 export function watchFiles(...paths: ReadonlyArray<string>): () => string | undefined {
-  const files = paths.map((path) => ({ path, isLost: watchFile(path) }))
-  return () => files.find(({ isLost }) => isLost())?.path
+  const files = paths.map((path) => ({ path, identity: identityOf(path) })).filter(({ identity }) => identity)
+  if (!files[0]) return () => undefined
+  // After a stat, Linux gives a file's next write a new timestamp, which each commit would then have to sync too.
+  // A synced write took 143 µs alone, 227 with a stat of its file and 160 with one of its folder.
+  const folder = dirname(files[0].path)
+  let checked: string | undefined
+  return () => {
+    const stamp = stampOf(folder)
+    if (stamp !== undefined && stamp === checked) return undefined
+    const lost = files.find(({ path, identity }) => identityOf(path) !== identity)
+    checked = lost ? undefined : stamp
+    return lost?.path
+  }
 }
