@@ -1,5 +1,14 @@
 // Turns a run's events into the chunks of one UI message.
-import { decodeValue, type KnownEvent, type PlainError, type RunEvent, type StepRef, stepKey } from "@stillrun/core"
+import {
+  decodeValue,
+  isEnded,
+  type KnownEvent,
+  type PlainError,
+  type RunEvent,
+  type StepRef,
+  statusAfter,
+  stepKey,
+} from "@stillrun/core"
 import { type Answer, isCall, isProse } from "./answer.js"
 import { refusalOf } from "./approval.js"
 import { modelNode, toolStepId } from "./conversation.js"
@@ -84,7 +93,7 @@ export class ChatChunks {
 
   *add(given: RunEvent): Generator<Chunk> {
     const event = given as KnownEvent
-    if (/^run_(finished|skipped|failed|needs_human|cancelled)$/.test(event.kind)) this.end = event
+    if (isEnded(statusAfter(event.kind))) this.end = event
     else if (event.kind === "run_resumed" || event.kind === "run_continued") {
       this.end = undefined
       // A call that was cut off starts again, or never ends.

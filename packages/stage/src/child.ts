@@ -1,9 +1,6 @@
 // The entry of a module stage's process. It is a program of its own, so it handles signals and exits.
 import { writeFileSync } from "node:fs"
 import { json } from "node:stream/consumers"
-import * as NodeCommandExecutor from "@effect/platform-node/NodeCommandExecutor"
-import * as NodeFileSystem from "@effect/platform-node/NodeFileSystem"
-import * as NodePath from "@effect/platform-node/NodePath"
 import { checkUsage, decodeValue, encodeValue, InvalidInput, toMillis } from "@stillrun/core"
 import { ActivityContext, type AttemptContext, ConfigDir, makeRunLog, Run, type RunInfo, RunLog } from "@stillrun/flow"
 import * as Context from "effect/Context"
@@ -15,6 +12,7 @@ import { asStageError, callStage, type StageError } from "./call-stage.js"
 import { loadLayer, loadStage } from "./load-files.js"
 import { makeImporter } from "./load-module.js"
 import { CurrentRepo } from "./place.js"
+import { platformLayer } from "./platform.js"
 import {
   EMIT_PREFIX,
   type Emitted,
@@ -26,8 +24,6 @@ import {
 
 const EXIT_CODES = { Result: 0, Skip: EXIT_SKIP, NeedsHuman: EXIT_NEEDS_HUMAN, StepFailed: 1 }
 const EXIT_TERMINATED = 143
-
-const platformLayer = Layer.merge(Layer.provideMerge(NodeCommandExecutor.layer, NodeFileSystem.layer), NodePath.layer)
 
 const log = (message: string): void => void process.stderr.write(`${message}\n`)
 

@@ -2,7 +2,7 @@ import type { Readable } from "node:stream"
 import * as Effect from "effect/Effect"
 
 /** How much of a stream's end is kept for error messages, in characters. */
-export const TAIL_LENGTH = 20_000
+const TAIL_LENGTH = 20_000
 
 /** Gets the whole, non-blank lines of one chunk of output. The process is held back until it is done. */
 export type LineHandler = (lines: ReadonlyArray<string>) => Effect.Effect<void>
