@@ -4,7 +4,8 @@ import { PLANNED } from "../code/work.js"
 import { ENDS, type Event } from "../record.js"
 import { errorNameOf, type Invariants, nodeOf, ofEachRun, wordsOf } from "./invariant.js"
 
-const PLANNED_ERRORS = ["TimeoutError", "OutcomeUnknown", "NotApproved"]
+/** A step that runs again and repeats its launch rightly gets `RunPruned`, if that run has been pruned meanwhile. */
+const PLANNED_ERRORS = ["TimeoutError", "OutcomeUnknown", "NotApproved", "RunPruned"]
 /** A few may cross the run's last commit. */
 const SIGNALS_AFTER_RETURN = 40
 

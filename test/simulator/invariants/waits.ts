@@ -30,9 +30,12 @@ export const hasTrueStamps = ({ events }: RunRecord, { record }: Evidence, { tim
   !events.some((event) => event.kind === "timer_moved" && event.time <= time)
 
 export const WAITS: Invariants = {
-  "no wait ends before its time": ofEachRun((run, broken, { record }) => {
+  "no wait ends before its time": ofEachRun((run, broken, { world, record }) => {
     for (const event of run.all("step_finished")) {
       const start = startOf(run, event)
+      const node = nodeOf(world, event)
+      // A sleep of no length cannot be early, whatever deadline a worker with a fast clock in mind gave it.
+      if (node?.op === "sleep" && (node as Timed).millis === 0) continue
       const kind = start?.payload.kind
       const ranOut =
         kind === "sleep" || (kind === "signal" && (event.payload.signalSeq ?? event.payload.message) === undefined)
