@@ -11,10 +11,11 @@ const dist = fileURLToPath(new URL("dist", import.meta.url))
 // Most suites wait on child processes and timers, so two overlap well even on two cores.
 const workers = Math.max(2, availableParallelism() - 1)
 
-/** Those that kill processes, play stories or wait for a slow disk. `npm run test:slow` runs them, and `npm test` the rest. */
+/** Those that kill processes, play stories, drive a browser or wait for a slow disk. `npm test` runs the rest. */
 const SLOW = [
-  "test/{cluster,coding,processes,simulator}/**/*.test.ts",
-  "test/{examples,engine/crash-property,stores/chaos,stores/slow-disk}.test.ts",
+  "packages/console/test/**/*.test.ts",
+  "test/{cluster,coding,format/upgrade,processes,simulator}/**/*.test.ts",
+  "test/{examples,engine/crash-property,pipelines/durability,stores/chaos,stores/slow-disk,triggers/workers}.test.ts",
 ]
 
 const isLong = ({ moduleId }: TestSpecification) => /chaos|kills|examples|story|ownership|simulator/.test(moduleId)

@@ -1,6 +1,7 @@
 // A private PostgreSQL for tests and benchmarks: its own folder, loopback only, removed when it stops.
 import { execFile, execFileSync } from "node:child_process"
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs"
+import { chownSync, existsSync, mkdtempSync, readdirSync, writeFileSync } from "node:fs"
+import { rm } from "node:fs/promises"
 import { createServer } from "node:net"
 import { tmpdir } from "node:os"
 import { delimiter, join } from "node:path"
@@ -72,7 +73,8 @@ export async function startPostgres({ fsync = false, prepare = () => [], standby
     restart: (mode = "fast") => down(mode).then(up),
     async stop() {
       await down("immediate").catch(() => undefined)
-      rmSync(home.cwd, { recursive: true, force: true })
+      // A test run leaves tens of thousands of files, and this deletes several at a time.
+      await rm(home.cwd, { recursive: true, force: true })
     },
   }
 }
