@@ -1,4 +1,4 @@
-// node bench/launches.mjs [--postgres] [many|fair|schedules|paused|processes]... [--sizes 10000,100000]
+// node --expose-gc bench/launches.mjs [--postgres] [many|fair|schedules|paused|processes]... [--sizes 10000,100000]
 // What launching in bulk, fairness, schedules and a pause cost, each at a size and at ten times that.
 import assert from "node:assert/strict"
 import { mkdtempSync, rmSync } from "node:fs"

@@ -59,16 +59,16 @@ async function flood(app, flow, size, nameOf) {
 }
 
 export const sizeCases = {
-  // The size is megabytes of results, in steps of 10.
+  // The size is megabytes of results, in steps of 10. The readers expect a snapshot of over a quarter of their heap.
   results: [
-    [100, 1000],
+    [200, 1000],
     async (store, size) => {
       const shape = [size / 10, 10_000_000]
       inSmallHeap("large-history.mjs", store, "launch", ...shape)
       await withApp([], (app) => app.signal("r", "go"), { worker: false })(store)
       assert.equal(Number(inSmallHeap("large-history.mjs", store, "wake", ...shape)), size * 1_000_000)
       const { results, cpuMillis } = JSON.parse(inSmallHeap("large-reads.mjs", store))
-      assert(!Object.values(results).includes(false))
+      assert(!Object.values(results).includes(false), JSON.stringify(results))
       return { ...results, cpuMillis }
     },
   ],

@@ -43,7 +43,11 @@ async function outputsOf(app, flow) {
 
 export async function messagesUnderKills({ store, kills }) {
   const random = seeded(1)
-  const farm = workerFarm({ store, lease: 2000 }, new URL("messages-worker.mjs", import.meta.url))
+  // On a slow machine every worker dies young, and a run would rightly be set aside for that.
+  const farm = workerFarm(
+    { store, lease: 2000, limits: { crashes: 1000 } },
+    new URL("messages-worker.mjs", import.meta.url),
+  )
   const client = await open({ store, flows, worker: false })
   try {
     const readers = await Promise.all([0, 1, 2].map(() => client.launch("reader", [])))
