@@ -6,5 +6,5 @@ import { manifest, packageNames, root } from "./entries.mjs"
 for (const name of packageNames) {
   const path = join(root, "packages", name, "package.json")
   const text = readFileSync(path, "utf8")
-  writeFileSync(path, text.replace(/("(?:version|stillrun|@stillrun\/\w+)": )"[^"]+"/g, `$1"${manifest.version}"`))
+  writeFileSync(path, text.replace(/("(?:version|stillrun|@stillrun\/\w+)": )"\d[^"]*"/g, `$1"${manifest.version}"`))
 }
