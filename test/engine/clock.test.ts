@@ -1,5 +1,6 @@
+import { randomBytes } from "node:crypto"
 import * as Layer from "effect/Layer"
-import { type AnyFlow, type App, defineFlow, type OpenOptions } from "stillrun"
+import { type AnyFlow, type App, defineFlow, type OpenOptions, open } from "stillrun"
 import { UseEffectClock } from "stillrun/ledger"
 import { PostgresStore } from "stillrun/postgres"
 import { describe, expect, it, vi } from "vitest"
@@ -115,6 +116,20 @@ describe.each([
     await first.close()
     putRight()
     await expectAllToGoOn(await openApp({ store, flows }))
+  })
+
+  it.skipIf(!available)("a run goes on that a worker without its key left meanwhile", async () => {
+    const store = await fresh()
+    const encryption = { current: "one", keys: { one: randomBytes(32) } }
+    const client = await openApp({ store, flows, encryption, worker: false })
+    const run = await client.launch(patient, 1)
+    runFast()
+    const keyless = await open({ store, flows })
+    await eventually(async () => /this process lacks/.test((await client.explain(run.id)).summary))
+    await keyless.close()
+    putRight()
+    await openApp({ store, flows, encryption })
+    expect(await run.result({ timeout: 30_000 })).toBe("timeout")
   })
 })
 

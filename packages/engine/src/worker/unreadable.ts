@@ -9,6 +9,7 @@ import {
 } from "@stillrun/ledger"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { released } from "../writes/release.js"
 
 /** Why a worker last left a run, by the run's id. `explain` says it. */
 export const UNREADABLE: Collection<string> = defineCollection("unreadable", Schema.String)
@@ -36,14 +37,15 @@ export class UnreadableRuns {
   }
 
   /** Gives a claimed run back if `load` cannot decrypt it, and is then interrupted. */
-  orLeave<A>({ id, epoch }: RunRow, load: Effect.Effect<A, StoreError>): Effect.Effect<A, StoreError> {
+  orLeave<A>(row: RunRow, load: Effect.Effect<A, StoreError>): Effect.Effect<A, StoreError> {
+    const { id, epoch } = row
     const { ledger } = this
     return Effect.catchIf(load, isUnreadable, ({ message }) => {
       if (!this.warned) ledger.warn(`This worker leaves runs to others. ${message}`)
       this.warned = true
       const isPutOff = this.left.size >= MOST_LEFT
       if (!isPutOff) this.leftUntil.set(id, performance.now() + LEFT_MILLIS)
-      const set = { worker: null, epoch: epoch + 1, ...(isPutOff && { dueAt: ledger.now() + PUT_OFF_MILLIS }) }
+      const set = { ...released(row, []), ...(isPutOff && { dueAt: ledger.now() + PUT_OFF_MILLIS }) }
       const unit = {
         runs: [{ id, expect: { epoch }, set, wake: !isPutOff }],
         records: [UNREADABLE.put(id, message, { runId: id })],
