@@ -1,5 +1,5 @@
 // npm run simulate [-- --from 1 --seeds 1000 | --runs 1000000 | --seed 7 | --story file.json] [--store sqlite]
-// --keep-going   goes on after a violation, and tells the first of each rule
+// --keep-going   goes on after a violation, and tells the story of each rule's first
 // --no-shrink    tells no stories
 // --trace        prints the events and calls of each story that is told, or else of the run at fault
 // --save folder  writes each shrunk story there
@@ -79,11 +79,11 @@ while (played < seeds && runs < mostRuns && (rules.size === 0 || values["keep-go
   }
   for (const rule of new Set(record.violations.map(({ rule }) => rule))) {
     rules.set(rule, [...(rules.get(rule) ?? []), story.seed])
-    if (rules.get(rule).length > 1) continue
     const violation = record.violations.find((other) => other.rule === rule)
     console.log(
       `${file ?? `Seed ${story.seed}`} on ${store} breaks "${rule}": ${violation.run ?? ""} ${violation.detail}`,
     )
+    if (rules.get(rule).length > 1) continue
     if (!values["no-shrink"]) await tell(story, violation)
     else if (violation.run !== undefined) trace([record.runs.get(violation.run)])
   }

@@ -4,8 +4,7 @@ import { PLANNED } from "../code/work.js"
 import { ENDS, type Event } from "../record.js"
 import { errorNameOf, type Invariants, nodeOf, ofEachRun, wordsOf } from "./invariant.js"
 
-/** A step that runs again and repeats its launch rightly gets `RunPruned`, if that run has been pruned meanwhile. */
-const PLANNED_ERRORS = ["TimeoutError", "OutcomeUnknown", "NotApproved", "RunPruned"]
+const PLANNED_ERRORS = ["TimeoutError", "OutcomeUnknown", "NotApproved"]
 /** A few may cross the run's last commit. */
 const SIGNALS_AFTER_RETURN = 40
 
@@ -17,8 +16,10 @@ const isStepsFailure = (end: Event | undefined): end is Event =>
 export const PROGRESS: Invariants = {
   "stopping is not failing, and neither is a store fault": ofEachRun((run, broken, { world }) => {
     for (const event of run.events) {
-      if ((event.kind !== "step_failed" && event.kind !== "step_retrying") || nodeOf(world, event)?.op !== "activity")
-        continue
+      const node = nodeOf(world, event)
+      if ((event.kind !== "step_failed" && event.kind !== "step_retrying") || node?.op !== "activity") continue
+      // A step that runs again repeats its launch, and that run may have been pruned meanwhile.
+      if (node.launches && errorNameOf(event) === "RunPruned") continue
       if (!JSON.stringify(event.payload).includes(PLANNED) && !PLANNED_ERRORS.includes(errorNameOf(event) ?? ""))
         broken(`${event.step} failed with ${errorNameOf(event)}: ${wordsOf(event)}`)
     }
