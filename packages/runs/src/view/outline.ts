@@ -1,7 +1,7 @@
 import { checked, checkInput, type Outline, outlined, type RemoteOperation, type RunEvent } from "@stillrun/core"
 import * as Effect from "effect/Effect"
 import { findRow, type ReadError, type RunsEnv } from "../env.js"
-import { eachPage } from "./reading.js"
+import { eachPageOf } from "./reading.js"
 import { EVENTS, type EventsOptions } from "./snapshot.js"
 
 type Stretch = Pick<EventsOptions, "from" | "to">
@@ -26,13 +26,14 @@ export const outline = (
   Effect.gen(function* () {
     const { ledger } = env
     const { from = 0, to = Number.POSITIVE_INFINITY } = yield* checked(() => checkInput(OUTLINE, stretch))
-    const { lastSeq, status, replayFrom } = yield* findRow(env, runId)
+    const row = yield* findRow(env, runId)
+    const { lastSeq, status, replayFrom } = row
     let events: Array<RunEvent> = []
     let [first, bytes] = [Math.min(to, lastSeq + 1), 0]
     // A store reads forwards, so this goes back in leaps, each as long as what has been read lets one hope.
     for (let leap = 2; first > from && leap > 0; ) {
       const [start, earlier] = [Math.max(from, first - leap), [] as Array<RunEvent>]
-      yield* eachPage(ledger, { runId, from: start, to: first }, (page, size) => {
+      yield* eachPageOf(env, row, { from: start, to: first }, (page, size) => {
         earlier.push(...page.map(outlined))
         bytes += size
         return events.length > 0 && bytes > 2 * MOST_BYTES && "enough"

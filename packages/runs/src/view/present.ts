@@ -11,7 +11,7 @@ import {
 } from "@stillrun/core"
 import * as Effect from "effect/Effect"
 import { findRow, type ReadError, type RunsEnv } from "../env.js"
-import { eachPage } from "./reading.js"
+import { eachPageOf } from "./reading.js"
 import { snapshot } from "./snapshot.js"
 
 type Rounds = Payload<"run_continued">["rounds"]
@@ -33,13 +33,14 @@ export function presentSnapshot(env: RunsEnv, runId: string): Effect.Effect<Snap
   const { ledger } = env
   const whole = snapshot(env, runId, { values: false })
   return Effect.gen(function* () {
-    const { replayFrom, worker } = yield* findRow(env, runId)
+    const row = yield* findRow(env, runId)
+    const { replayFrom, worker } = row
     if (replayFrom === 0) return yield* whole
     const launch = yield* ledger.read(ledger.store.readStream({ runId, limit: 1 }))
     const launched = buildSnapshot(launch.map(withoutValues))
     let built: Snapshot = { ...launched, run: { ...launched.run, status: "running", ...(worker && { worker }) } }
     let rounds: Rounds
-    yield* eachPage(ledger, { runId, from: replayFrom }, (page) => {
+    yield* eachPageOf(env, row, { from: replayFrom }, (page) => {
       built = buildSnapshot(page.map(withoutValues), built)
       for (const event of page) if (isEvent(event, "run_continued")) rounds = event.payload.rounds
     })

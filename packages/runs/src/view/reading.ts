@@ -2,12 +2,12 @@
 import { getHeapStatistics } from "node:v8"
 import { LimitExceeded, type RunEvent, type StoreUnavailable } from "@stillrun/core"
 import { readEvents } from "@stillrun/engine"
-import type { LedgerService, StreamQuery } from "@stillrun/ledger"
+import type { LedgerService, RunRow, StreamQuery } from "@stillrun/ledger"
 import * as Chunk from "effect/Chunk"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
-import type { RunsEnv } from "../env.js"
+import { findRow, type ReadError, type RunsEnv } from "../env.js"
 import type { Watch } from "./watch.js"
 
 /** The services of a reader that follows a run. */
@@ -18,19 +18,39 @@ export interface Following extends RunsEnv {
 /** Lets the event loop turn, which a synchronous store never does by itself. */
 export const nextTurn: Effect.Effect<void> = Effect.async((resume) => void setImmediate(resume, Effect.void))
 
+type PagesQuery = Omit<StreamQuery, "limit"> & { readonly limit?: number }
+type EachPage = (events: ReadonlyArray<RunEvent>, size: number) => unknown
+
 /** `readEvents` for a caller who waits. After a fault of the store it goes on behind the last page. */
 export function eachPage(
   ledger: LedgerService,
-  { runId, from = 0, ...bounds }: Omit<StreamQuery, "limit"> & { readonly limit?: number },
-  each: (events: ReadonlyArray<RunEvent>, size: number) => unknown,
+  { runId, from = 0, ...bounds }: PagesQuery,
+  each: EachPage,
 ): Effect.Effect<void, StoreUnavailable> {
   return Effect.suspend(() => {
     let next = from
-    const take: typeof each = (events, size) => {
+    const take: EachPage = (events, size) => {
       next = (events.at(-1)?.seq ?? next - 1) + 1
       return each(events, size)
     }
     return ledger.read(Effect.suspend(() => readEvents(ledger.store, runId, next, take, bounds)))
+  })
+}
+
+/** `eachPage` of a run that may be pruned or erased meanwhile. A part of it is then not taken for the whole. */
+export function eachPageOf(
+  env: Pick<RunsEnv, "ledger" | "engine">,
+  { id: runId, lastSeq }: RunRow,
+  query: Omit<PagesQuery, "runId">,
+  each: EachPage,
+): Effect.Effect<void, ReadError> {
+  return Effect.gen(function* () {
+    let reached = (query.from ?? 0) - 1
+    yield* eachPage(env.ledger, { runId, ...query }, (events, size) => {
+      reached = events.at(-1)?.seq ?? reached
+      return each(events, size)
+    })
+    if (reached < Math.min(lastSeq, (query.to ?? Number.POSITIVE_INFINITY) - 1)) yield* findRow(env, runId)
   })
 }
 

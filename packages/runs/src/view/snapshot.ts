@@ -12,7 +12,7 @@ import {
 } from "@stillrun/core"
 import * as Effect from "effect/Effect"
 import { findRow, type ReadError, type RunsEnv } from "../env.js"
-import { eachPage, readLimit, tooLargeToRead } from "./reading.js"
+import { eachPageOf, readLimit, tooLargeToRead } from "./reading.js"
 
 /** Options of `snapshot`. */
 export interface SnapshotOptions {
@@ -64,16 +64,16 @@ export const EVENTS: RemoteOperation<EventsOptions> = {
 }
 
 export function snapshot(env: RunsEnv, id: string, options: SnapshotOptions = {}): Effect.Effect<Snapshot, ReadError> {
-  const { ledger, engine } = env
+  const { engine } = env
   return Effect.gen(function* () {
     const { at, values = true } = yield* checked(() => checkInput(SNAPSHOT, options))
-    yield* findRow(env, id)
+    const row = yield* findRow(env, id)
     const to = at === undefined ? undefined : at + 1
     let built = emptySnapshot
     const limit = readLimit()
     let held = 0
     // Folding page by page keeps streamed output, which can be most of a run, out of memory.
-    yield* eachPage(ledger, { runId: id, to }, (page, size) => {
+    yield* eachPageOf(env, row, { to }, (page, size) => {
       built = buildSnapshot(values ? page : page.map(withoutValues), built)
       if (values) held += size
       if (held > limit) held = sizeOf(built)
@@ -94,16 +94,16 @@ export function events(
   id: string,
   options: EventsOptions = {},
 ): Effect.Effect<Array<RunEvent>, ReadError> {
-  const { ledger, engine } = env
+  const { engine } = env
   return Effect.gen(function* () {
     const { maxBytes, ...range } = yield* checked(() => checkInput(EVENTS, options))
-    yield* findRow(env, id)
+    const row = yield* findRow(env, id)
     const limit = engine.settings.limits.eventsPerPage
     const most = Math.min(maxBytes ?? Number.POSITIVE_INFINITY, readLimit())
     const found: Array<RunEvent> = []
     // The two brackets, less the comma that the last event does not have.
     let bytes = 1
-    yield* eachPage(ledger, { runId: id, ...range, limit, maxBytes: Math.max(most, 1) }, (page) => {
+    yield* eachPageOf(env, row, { ...range, limit, maxBytes: Math.max(most, 1) }, (page) => {
       for (const event of page) {
         bytes += maxBytes === undefined ? sizeOf(event) : Buffer.byteLength(JSON.stringify(event)) + 1
         if (bytes <= most || found.length === 0) found.push(event)
