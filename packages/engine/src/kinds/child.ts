@@ -59,7 +59,8 @@ export const child: Kind<"child"> = {
 
   withdraw({ run }, step) {
     const saved = run.history.steps.get(step.key)
-    return saved?.open && !saved.news && saved.child !== undefined ? { runs: withdrawn(saved.child) } : undefined
+    // Even a child that has told of its end may have been resumed since.
+    return saved?.open && saved.child !== undefined ? { runs: withdrawn(saved.child) } : undefined
   },
 
   decode({ run }, { request }, value, what) {
