@@ -24,6 +24,9 @@ export interface Mishap {
   readonly freeze?: () => void
 }
 
+/** After a lost reply, a process writes nothing for up to this long. */
+const FIRST_BACKOFF = 10
+
 const failure = (reason: StoreError["reason"]) => Effect.fail(new StoreError({ reason, message: "Simulated." }))
 
 export class Network {
@@ -83,9 +86,13 @@ export class Network {
     this.record.count(`${mishap.result} ${mishap.stored ? "after" : "before"} a commit`)
     if (mishap.freeze) return Effect.zipLeft(commit, Effect.zipRight(Effect.sync(mishap.freeze), this.reach(process)))
     const strike = Effect.suspend(() => {
-      if (mishap.result === "no reply") return failure("commit_unknown")
-      process.kill()
-      return Effect.never
+      if (mishap.result === "crash") {
+        process.kill()
+        return Effect.never
+      }
+      const { now } = this.machine
+      this.record.troubles.push({ kind: "lostReply", process, from: now, to: now + FIRST_BACKOFF })
+      return failure("commit_unknown")
     })
     return mishap.stored ? Effect.zipRight(commit, strike) : strike
   }

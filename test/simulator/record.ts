@@ -126,7 +126,7 @@ export interface Violation {
 
 /** A fault, for as long as it lasted. One with no process struck all of them. */
 export interface Trouble {
-  readonly kind: "freeze" | "outage" | "jump" | "wrongClock"
+  readonly kind: "freeze" | "outage" | "lostReply" | "jump" | "wrongClock"
   readonly process?: Process | undefined
   readonly from: number
   readonly to: number

@@ -85,6 +85,7 @@ export const PROGRESS: Invariants = {
       const isHeldUp =
         !process.alive ||
         record.troubled(["freeze", "outage"], returned.time - 2000, until, process) ||
+        record.troubled(["lostReply"], returned.time, until, process) ||
         run.calls.some(({ over }) => !over || over.tick > returned.tick)
       if (late.length >= SIGNALS_AFTER_RETURN && !isHeldUp)
         broken(`It took ${late.length} after its flow had returned.`)

@@ -33,9 +33,10 @@ export const WAITS: Invariants = {
   "no wait ends before its time": ofEachRun((run, broken, { world, record }) => {
     for (const event of run.all("step_finished")) {
       const start = startOf(run, event)
-      const node = nodeOf(world, event)
-      // A sleep of no length cannot be early, whatever deadline a worker with a fast clock in mind gave it.
-      if (node?.op === "sleep" && (node as Timed).millis === 0) continue
+      const { node: name, id } = event.payload
+      const node = world.releases.nodes.get(`${name === "signal" ? id : name}`.split(".")[0] as string)
+      // A wait of no length cannot be early, whatever deadline a worker with a fast clock in mind gave it.
+      if (node && node.op !== "sleepUntil" && (node as Timed).millis === 0) continue
       const kind = start?.payload.kind
       const ranOut =
         kind === "sleep" || (kind === "signal" && (event.payload.signalSeq ?? event.payload.message) === undefined)
