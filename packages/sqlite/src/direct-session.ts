@@ -4,6 +4,7 @@ import type { Clock } from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import type { Connection as Database, Statement } from "./driver/connection.js"
+import type { stepClient } from "./step-client.js"
 import { commitIn, type Transaction } from "./thread/commit.js"
 import type { Pace } from "./thread/pace.js"
 
@@ -15,7 +16,7 @@ const MAX_STATEMENTS = 500
  * A session that runs each program to its end in one synchronous call, on statements that are prepared once. While the
  * disk is slow, its commits are made in another thread.
  */
-export function directSession(dialect: SqlDialect, db: Database, pace: Pace): Effect.Effect<Session> {
+export function directSession(dialect: SqlDialect, db: Database, pace: Pace): Session {
   const prepared = new Map<string, Statement>()
 
   function prepare(sql: string): Statement {
@@ -97,28 +98,28 @@ export function directSession(dialect: SqlDialect, db: Database, pace: Pace): Ef
       lent = value
     })
 
-  return Effect.map(
-    Effect.cached(
-      Effect.flatMap(
-        Effect.promise(() => import("./step-client.js")),
-        (module) => module.stepClient(db),
-      ),
-    ),
-    (step) => ({
-      read: readInTurn,
-      write: writeInTurn,
-      writeNow,
-      autocommit: writeInTurn,
-      client: Effect.map(Effect.uninterruptible(step), ({ client }) => client),
-      reserve: Effect.uninterruptibleMask((restore) =>
-        Effect.gen(function* () {
-          const connection: Connection = (yield* step).connection
-          yield* restore(turn.take(1))
-          yield* setLent(true)
-          yield* Effect.addFinalizer(() => Effect.zipRight(setLent(false), turn.release(1)))
-          return connection
-        }),
-      ),
-    }),
+  // Not `Effect.cached`, which would pass an interruption of its first user on to all later ones.
+  let loaded: Effect.Effect.Success<ReturnType<typeof stepClient>> | undefined
+  const load = Effect.promise(() => import("./step-client.js")).pipe(
+    Effect.flatMap((module) => module.stepClient(db)),
+    Effect.map((made) => (loaded ??= made)),
   )
+  const step = Effect.suspend(() => (loaded ? Effect.succeed(loaded) : load))
+
+  return {
+    read: readInTurn,
+    write: writeInTurn,
+    writeNow,
+    autocommit: writeInTurn,
+    client: Effect.map(step, ({ client }) => client),
+    reserve: Effect.uninterruptibleMask((restore) =>
+      Effect.gen(function* () {
+        const connection: Connection = (yield* step).connection
+        yield* restore(turn.take(1))
+        yield* setLent(true)
+        yield* Effect.addFinalizer(() => Effect.zipRight(setLent(false), turn.release(1)))
+        return connection
+      }),
+    ),
+  }
 }

@@ -120,7 +120,7 @@ function layer(options: SqliteStoreOptions): Layer.Layer<Store | Transactor, Sto
       const db = yield* openFile(filename, options.readonly ?? false)
       const pace = new Pace(() => startThread(db))
       yield* Effect.addFinalizer(() => Effect.promise(() => pace.close()))
-      const session = yield* directSession(dialect, db, pace)
+      const session = directSession(dialect, db, pace)
       const transport = new PollingTransport(session)
       return yield* open({ dialect, session, transport, prepare: tune, where: filename, native: db.native }, options)
     }),

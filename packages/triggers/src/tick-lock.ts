@@ -15,9 +15,11 @@ export const makeTickLock = (ledger: LedgerService, lease: number): Effect.Effec
     const holder = ulid()
     const { presence } = ledger.store
     const scope = yield* Effect.scope
-    const present = yield* Effect.cached(
+    // Not `Effect.cached`, which would pass an interruption of its first user on to all later ones.
+    const announce = yield* Effect.once(
       presence ? Effect.ignore(Scope.extend(presence.hold(holder), scope)) : Effect.void,
     )
+    const present = Effect.unsafeMakeSemaphore(1).withPermits(1)(announce)
     const turns = new Map<string, Effect.Semaphore>()
 
     /** Gives whether the lock was still at `expect`. */
