@@ -29,6 +29,8 @@ export async function sharePostgres(project: TestProject): Promise<() => Promise
   let started: Promise<{ url: string; stop: () => Promise<void> }> | undefined
   const control = createServer((request, response) => {
     if (request.url !== path) return response.writeHead(404).end()
+    // A connection that is kept alive may time out just as a busy test process uses it again.
+    response.setHeader("connection", "close")
     started ??= given ? Promise.resolve({ url: given, stop: () => dropDatabases(given, prefix) }) : startPostgres()
     started.then(
       ({ url }) => response.end(url),
