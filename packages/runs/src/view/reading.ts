@@ -21,19 +21,20 @@ export const nextTurn: Effect.Effect<void> = Effect.async((resume) => void setIm
 type PagesQuery = Omit<StreamQuery, "limit"> & { readonly limit?: number }
 type EachPage = (events: ReadonlyArray<RunEvent>, size: number) => unknown
 
-/** `readEvents` for a caller who waits. After a fault of the store it goes on behind the last page. */
+/** `readEvents` for a caller who waits, and goes on behind the last page after a fault. Gives the first `seq` not read. */
 export function eachPage(
   ledger: LedgerService,
   { runId, from = 0, ...bounds }: PagesQuery,
   each: EachPage,
-): Effect.Effect<void, StoreUnavailable> {
+): Effect.Effect<number, StoreUnavailable> {
   return Effect.suspend(() => {
     let next = from
     const take: EachPage = (events, size) => {
       next = (events.at(-1)?.seq ?? next - 1) + 1
       return each(events, size)
     }
-    return ledger.read(Effect.suspend(() => readEvents(ledger.store, runId, next, take, bounds)))
+    const read = ledger.read(Effect.suspend(() => readEvents(ledger.store, runId, next, take, bounds)))
+    return Effect.map(read, () => next)
   })
 }
 
@@ -44,14 +45,10 @@ export function eachPageOf(
   query: Omit<PagesQuery, "runId">,
   each: EachPage,
 ): Effect.Effect<void, ReadError> {
-  return Effect.gen(function* () {
-    let reached = (query.from ?? 0) - 1
-    yield* eachPage(env.ledger, { runId, ...query }, (events, size) => {
-      reached = events.at(-1)?.seq ?? reached
-      return each(events, size)
-    })
-    if (reached < Math.min(lastSeq, (query.to ?? Number.POSITIVE_INFINITY) - 1)) yield* findRow(env, runId)
-  })
+  const end = Math.min(lastSeq + 1, query.to ?? Number.POSITIVE_INFINITY)
+  return Effect.flatMap(eachPage(env.ledger, { runId, ...query }, each), (next) =>
+    next < end ? Effect.asVoid(findRow(env, runId)) : Effect.void,
+  )
 }
 
 /** V8's limit includes its young generation, which keeps nothing for long. On Node 24 that is this large. */
